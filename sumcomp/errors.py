@@ -1,0 +1,19 @@
+"""Errors that a user can act on. The command line prints them as one line."""
+
+
+class SumcompError(Exception):
+    """Bad input, a bad option or a damaged file; the message names the cause."""
+
+
+class BudgetError(SumcompError):
+    """No faithful output fits the budget."""
+
+    def __init__(self, limit: int, smallest: int, unit: str) -> None:
+        super().__init__(limit, smallest, unit)
+        self.limit, self.smallest, self.unit = limit, smallest, unit
+
+    def __str__(self) -> str:
+        return (
+            f"no faithful output fits a budget of {self.limit} {self.unit}; "
+            f"the smallest budget that works is {self.smallest} {self.unit}"
+        )

@@ -1,0 +1,40 @@
+"""Documents, and sentences that point into them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Span = tuple[int, int]
+Kind = Literal["prose", "heading", "item", "verbatim"]
+
+
+@dataclass(frozen=True)
+class Document:
+    """One source. Every offset in sumcomp indexes its `text`, which is never altered."""
+
+    id: str
+    text: str
+    title: str | None = None
+    date: str | None = None  # ISO 8601, so that dates sort as strings
+
+
+@dataclass(eq=False, slots=True)
+class Sentence:
+    """A run of tokens. English tokens follow the Penn Treebank, with hyphenated words whole."""
+
+    document: Document
+    index: int  # among the document's sentences
+    words: list[str]  # token texts, normalised for the models
+    offsets: list[Span]  # of each token in document.text
+    paragraph: int = 0
+    kind: Kind = "prose"  # "verbatim" (code, tables) is kept whole or dropped
+    language: str = "en"  # "en", "ja" or "other"
+    pretokenised: bool = False  # the source has spaces around its punctuation
+
+    @property
+    def span(self) -> Span:
+        return self.offsets[0][0], self.offsets[-1][1]
+
+    @property
+    def text(self) -> str:
+        start, end = self.span
+        return self.document.text[start:end]
