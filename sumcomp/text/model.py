@@ -1,7 +1,7 @@
 """Documents, and sentences that point into them."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]
 Kind = Literal["prose", "heading", "item", "verbatim"]
@@ -29,6 +29,9 @@ class Sentence:
     kind: Kind = "prose"  # "verbatim" (code, tables) is kept whole or dropped
     language: str = "en"  # "en", "ja" or "other"
     pretokenised: bool = False  # the source has spaces around its punctuation
+    siblings: range = range(0)  # the indices of its paragraph's sentences, its own included
+    markup: tuple[str, str] = ("", "")  # Markdown before and after its paragraph: "## ", "- "
+    marks: Any = field(default=None, init=False, repr=False)  # cache of punctuation.marks_of
 
     @property
     def span(self) -> Span:
@@ -38,3 +41,20 @@ class Sentence:
     def text(self) -> str:
         start, end = self.span
         return self.document.text[start:end]
+
+
+class Choice(NamedTuple):
+    """A sentence that goes into the output, and what is kept of it."""
+
+    sentence: Sentence
+    kept: tuple[int, ...]  # token indices, ascending
+    score: float
+    agreeing: tuple[str, ...] = ()  # ids of the other documents that say the same
+    patterns: tuple[str, ...] = ()  # the patterns that earned its place
+
+
+class Excerpt(NamedTuple):
+    """A cut as written text, with one span for each unbroken run of source text."""
+
+    text: str
+    spans: list[Span]

@@ -1,0 +1,33 @@
+# @package _global_
+# The parser, and the dense features that the compressor reads from the same encoder.
+task: encoder
+encoder:
+  pretrained: sentence-transformers/all-MiniLM-L6-v2
+  teacher_trees: ${data_root}/trees/teacher.trees  # made by scripts/teacher_trees.py
+  trees:
+    - path: ${data_root}/trees/masc.trees.gz
+    - path: ${data_root}/trees/gum_open_train.trees.gz
+    - {path: "${data_root}/trees/craft.trees.gz", limit: 3000, max_words: 32}
+    - path: ${encoder.teacher_trees}
+  dev_trees:
+    - path: ${data_root}/trees/gum_open_dev.trees.gz
+  bulk_pairs: ["${data_root}/compression/google/train_large.jsonl.gz"]
+  clean_pairs:
+    - ${data_root}/compression/google/train.jsonl
+    - ${data_root}/compression/legal/all.jsonl
+  dev_pairs: ["${data_root}/compression/google/dev.jsonl"]
+  tree_words: 280  # words of trees in a step
+  pair_words: 800  # words of pairs in a step
+  clean_steps: 1000  # the last steps, in which half of the pairs are clean ones
+  parsing_weight: 0.5
+  caseless: 0.25  # the share of trees seen in lower case
+  dropout: 0.1
+  head_rate: 1.0e-3
+trainer:
+  steps: 6000
+  rate: 2.5e-4
+  warmup: 0.02
+  decay: 0.6
+  evaluate_every: 750
+  save_every: 100
+  patience: 100

@@ -1,0 +1,67 @@
+"""The paper's sentence scores, and its re-ranking by maximal marginal relevance."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from sumcomp.extraction.background import Background, shipped_background
+from sumcomp.extraction.kernel import LONGEST_SPARSE, kernel_matrix
+from sumcomp.extraction.patterns import Contrast
+from sumcomp.extraction.sequences import Sequences, grouped
+from sumcomp.extraction.terms import Terms
+from sumcomp.text.model import Sentence
+
+POOL_FACTOR = 3  # MMR re-ranks three times as many sentences as are wanted
+
+
+def lead_scores(sentences: Sequence[Sentence]) -> np.ndarray:
+    """Every document's first sentence, then every second one, and so on."""
+    return np.array([1 / (1 + sentence.index) for sentence in sentences])
+
+
+def tfidf_scores(terms: Terms, background: Background | None = None) -> np.ndarray:
+    """Equation 1, with the weight that equation 3 gives a single word."""
+    background = background or shipped_background(terms.language)
+    content = terms.content
+    holders = grouped(content.owner, content.ids, len(content), content.alphabet).ids
+    support = np.maximum(np.bincount(holders, minlength=content.alphabet), 1)
+    idf = Contrast.of(len(content), background).idf(support, background.count_words(terms.vocabulary))
+    return np.bincount(content.owner, (np.log1p(support) * idf)[content.ids], len(content))
+
+
+def ranked(scores: np.ndarray) -> np.ndarray:
+    """Best first; ties, up to rounding error, go to the earlier sentence."""
+    return np.argsort(-np.round(scores / max(scores.max(initial=0), 1e-12), 12), kind="stable")
+
+
+def similarities(sequences: Sequences, split: int | None = None, measure: str = "esk") -> np.ndarray:
+    """The normalised ESK (d = 3, λ = 0.7), or with "cosine" that of the bags of words."""
+    place = np.arange(len(sequences.ids)) - sequences.bounds[sequences.owner]
+    heads = sequences.where(place < LONGEST_SPARSE)  # only code and tables are longer
+    return np.round(kernel_matrix(heads, split, {"esk": 3, "cosine": 1}[measure]), 9)
+
+
+def mmr(scores: np.ndarray, similar_to: Callable[[int], np.ndarray], alpha: float) -> Iterator[int]:
+    """Every index, by `alpha * score - (1 - alpha) * the highest similarity to those before`."""
+    relevance = scores / max(scores.max(initial=0), 1e-12)
+    nearest, taken = np.zeros(len(scores)), np.zeros(len(scores), bool)
+    for step in range(len(scores)):
+        margin = alpha * relevance - (1 - alpha) * nearest if step else relevance
+        best = int(np.argmax(np.where(taken, -np.inf, np.round(margin, 12))))
+        yield best
+        taken[best] = True
+        nearest = np.maximum(nearest, similar_to(best))
+
+
+def rerank(
+    scores: np.ndarray, content: Sequences, wanted: int, alpha: float, measure: str = "esk"
+) -> np.ndarray:
+    """All sentences, best first: the top `3 * wanted` by MMR, then the rest by score."""
+    order = ranked(scores)
+    pool, rest = order[: POOL_FACTOR * wanted], order[POOL_FACTOR * wanted :]
+    # A long summary is re-ranked in parts, so that time and memory stay linear.
+    parts = np.array_split(pool, max(1, -(-len(pool) // 2_000)))
+    for place, part in enumerate(parts):
+        matrix = similarities(content.take(part), measure=measure)
+        parts[place] = part[list(mmr(scores[part], matrix.__getitem__, alpha))]
+    return np.concatenate([*parts, rest])

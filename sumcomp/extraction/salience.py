@@ -1,0 +1,173 @@
+"""What a summary should cover: words, adjacent pairs and mined patterns, together "concepts".
+
+A concept's weight is the chance that a person's summary holds it, by logistic regression on how
+many documents hold it, how early, and its χ² against the background.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sumcomp.extraction.background import Background, shipped_background
+from sumcomp.extraction.patterns import Contrast, signature
+from sumcomp.extraction.sequences import (
+    Sequences,
+    bounds_of,
+    grouped,
+    look_up,
+    run_starts,
+    stable_sort,
+)
+from sumcomp.extraction.terms import FUNCTION_MARK, Terms
+from sumcomp.extraction.weights import Weights, linear
+
+KINDS = ("word", "pair", "pattern")
+LONGEST_PATTERN = 3
+_PERSONAL = frozenset(FUNCTION_MARK + word for word in ("i", "me", "my", "we", "our", "you", "your"))
+
+Features = dict[str, np.ndarray]
+
+
+class Layout(NamedTuple):
+    """Where each sentence stands. The sentences of a document are consecutive."""
+
+    document: np.ndarray
+    position: np.ndarray  # among its document's running text
+    quoted: np.ndarray
+
+
+class Concepts:
+    """Numbered words first, then pairs, then patterns; `held[i]` lists those of sentence i."""
+
+    def __init__(self, terms: Terms, layout: Layout, background: Background | None = None) -> None:
+        self.terms, self.layout = terms, layout
+        self.background = background or shipped_background(terms.language)
+        words = terms.words
+        self.signature = signature(terms, self.background, LONGEST_PATTERN)
+        keys = np.sort(_adjacent_pairs(words)[1])
+        self._pair_keys = keys[run_starts(keys)]
+        mined = [
+            rows[:, [0, rows.shape[1] // 2, -1]] for rows in self.signature.patterns.words()
+        ] or [np.zeros((0, 3), np.int64)]
+        is_pattern = self.signature.weight > 0
+        is_pattern[: len(mined[0])] = False
+        self._mined = np.flatnonzero(is_pattern)
+        self._mined_lengths = np.repeat(np.arange(len(mined)) + 1, [len(m) for m in mined])[is_pattern]
+        self.members = {
+            "word": np.arange(words.alphabet)[:, None],
+            "pair": np.column_stack(np.divmod(self._pair_keys, max(words.alphabet, 1))),
+            "pattern": np.concatenate(mined)[is_pattern],  # a two-word pattern repeats its last
+        }
+        self.bounds = bounds_of(np.array([len(self.members[kind]) for kind in KINDS]))
+        self.held = self.find(words)
+        is_personal = np.array([term in _PERSONAL for term in terms.vocabulary], float)
+        self.personal = np.bincount(words.owner, is_personal[words.ids], len(words)) > 0
+
+    def __len__(self) -> int:
+        return int(self.bounds[-1])
+
+    def find(self, words: Sequences) -> Sequences:
+        """The concepts in other sequences of the same terms, such as cuts."""
+        owner, keys = _adjacent_pairs(words)
+        pair = look_up(self._pair_keys, keys)
+        rows, ids = [words.owner, owner[pair >= 0]], [words.ids, pair[pair >= 0] + self.bounds[1]]
+        patterns, offset = self.signature.patterns, 0
+        found = patterns.find(words.where(self.terms.is_content[words.ids]))
+        for level, (pattern, sequence) in zip(patterns.levels, found, strict=True):
+            number = look_up(self._mined, pattern + offset)
+            rows.append(sequence[number >= 0])
+            ids.append(number[number >= 0] + self.bounds[2])
+            offset += len(level.keys)
+        return grouped(np.concatenate(rows), np.concatenate(ids), len(words), len(self))
+
+    def words_of(self, concept: int) -> Sequence[int]:
+        kind = int(np.searchsorted(self.bounds, concept, "right")) - 1
+        row = concept - self.bounds[kind]
+        length = self._mined_lengths[row] if KINDS[kind] == "pattern" else None
+        return self.members[KINDS[kind]][row, :length].tolist()
+
+    def chances(self, weights: Weights) -> np.ndarray:
+        """For each concept, the chance that a summary of about 100 words holds it."""
+        logits = [linear(features, weights[kind]) for kind, features in self.features(weights)]
+        return sigmoid(np.concatenate(logits))
+
+    def features(self, weights: Weights) -> Iterator[tuple[str, Features]]:
+        """Each kind's features. Those after "word" build on the chances of the words."""
+        terms, words = self.terms, self.terms.words
+        concept, order = stable_sort(self.held.ids)
+        sentence = self.held.owner[order]
+        spread = self._spread(concept, sentence)
+        by_kind = {
+            kind: {name: values[start:end] for name, values in spread.items()}
+            for kind, start, end in zip(KINDS, self.bounds, self.bounds[1:], strict=False)
+        }
+        support = np.bincount(concept, minlength=len(self))[: words.alphabet]
+        elsewhere = self.background.count_words(terms.vocabulary)
+        chi_squared = Contrast.of(len(words), self.background).chi_squared(support, elsewhere)
+        rarity = -np.log((elsewhere + 1) / self.background.size) * terms.is_content
+        is_function = 1.0 - terms.is_content
+        is_number = np.array([term[0].isdigit() for term in terms.vocabulary], float)
+        by_kind["word"] |= {
+            "chi_squared": np.log1p(chi_squared) * terms.is_content,
+            "rarity": rarity,
+            "function": is_function,
+            "number": is_number,
+        }
+        yield "word", by_kind["word"]
+
+        logit = linear(by_kind["word"], weights["word"])
+        content = terms.content
+        totals = np.bincount(content.owner, sigmoid(logit)[content.ids], len(content))
+        centrality = np.log((totals + 0.05) / (content.lengths + 3))
+        context = np.full(len(self), -np.inf)
+        np.maximum.at(context, concept, centrality[sentence])
+        by_kind["pair"]["function"] = is_function[self.members["pair"]].sum(axis=1)
+        by_kind["pair"]["all_function"] = is_function[self.members["pair"]].prod(axis=1)
+        by_kind["pattern"]["chi_squared"] = np.log(self.signature.chi_squared[self._mined])
+        by_kind["pattern"]["length"] = self._mined_lengths.astype(float)
+        for kind, start, end in zip(KINDS[1:], self.bounds[1:], self.bounds[2:], strict=False):
+            members = self.members[kind]
+            yield kind, by_kind[kind] | {
+                "weakest_word": logit[members].min(axis=1),
+                "strongest_word": logit[members].max(axis=1),
+                "rarity": rarity[members].max(axis=1),
+                "context": context[start:end],
+            }
+
+    def _spread(self, concept: np.ndarray, sentence: np.ndarray) -> Features:
+        """How each concept lies over the documents, given its sentences in order."""
+        layout, size = self.layout, len(self)
+        first = run_starts(concept) | run_starts(layout.document[sentence])
+        sentences = np.bincount(concept, minlength=size)
+        documents = np.bincount(concept[first], minlength=size)
+
+        def mean_per_document(values: np.ndarray) -> np.ndarray:
+            totals = np.bincount(concept[first], values[sentence[first]], size)
+            return totals / documents - values.mean()
+
+        # Reports put what matters first; reviews and conversation do not.
+        reported = 1 - float((self.personal & ~layout.quoted).mean())
+        depth = mean_per_document(np.log1p(layout.position))
+        return {
+            "bias": np.ones(size),
+            "input_length": np.full(size, np.log(len(self.terms.words.ids) + 1.0)),
+            "documents": np.log(documents),
+            "document_share": (documents - 1) / (layout.document[-1] + 1),
+            "sentences": np.log(sentences),
+            "depth": depth,
+            "depth_in_reports": depth * reported**4,
+            "opening": mean_per_document((layout.position == 0).astype(float)),
+            "quoted": np.bincount(concept, layout.quoted[sentence], size) / sentences,
+            "personal": np.bincount(concept, self.personal[sentence], size) / sentences,
+        }
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+
+
+def _adjacent_pairs(words: Sequences) -> tuple[np.ndarray, np.ndarray]:
+    """The sequence and the key of each."""
+    inside = words.owner[1:] == words.owner[:-1]
+    return words.owner[1:][inside], (words.ids[:-1] * words.alphabet + words.ids[1:])[inside]

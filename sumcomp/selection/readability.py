@@ -1,0 +1,182 @@
+"""What makes a sentence a poor one for a summary, whatever it says."""
+
+import re
+from collections.abc import Sequence
+
+from sumcomp.extraction.terms import STOP_WORDS
+from sumcomp.text.model import Sentence
+
+# Shares of a sentence's worth that are left when it has a flaw.
+FRAGMENT = 0.3
+HALF_QUOTATION = 0.35
+DANGLING = 0.3
+VAGUE = 0.8
+ASIDE = 0.6
+
+_AGENCY = r"(?:AP|AFP|Reuters|Getty(?: Images)?|Associated Press|EPA|UPI|Bloomberg|[\w ]*Photo\w*)"
+# Each kind of furniture, with words of which it must hold one; these spare most sentences a search.
+_FURNITURE = [
+    (
+        "cookies cookie javascript browser adblock blocker",
+        r"\b(?:we|site|website|partners) uses? cookies|cookie (?:policy|settings|notice|preferences)"
+        r"|(?:accept|allow|manage|use of|consent to) (?:all |our |the use of )?cookies"
+        r"|enable (?:javascript|cookies)|your (?:browser|ad ?blocker)",
+    ),
+    (
+        "subscribe newsletter newsletters click sign follow share read download log continue watch",
+        r"^\W*(?:please )?(?:subscribe|sign (?:up|in)|log in|click|tap|follow (?:us|@|\w+ \w+ on)"
+        r"|share (?:this|on|via)|read (?:more|also|next|the full)|continue reading|watch(?: live)?:"
+        r"|download (?:our|the) app)(?!\w)|\bclick here\b|\bour (?:\w+ ){0,2}newsletters?\b",
+    ),
+    (
+        "copyright © reserved redistributed policy terms",
+        r"^\W*(?:copyright|©) ?(?:©|\(c\)|\d{4})|©|all rights reserved|may not be published"
+        r"|\bour (?:privacy policy|terms of)",
+    ),
+    (
+        "contributed reporting editing reached writer correspondent",
+        r"contributed (?:to this (?:report|story|article)|reporting)|can be reached at \S*[@\d]"
+        r"|^\W*(?:additional )?(?:reporting|editing|writing) by\b|staff writer\W*$",
+    ),
+    (
+        "photo photos photograph photographer image images caption file credit video pictured "
+        "advertisement related sponsored toggle",
+        r"^\W*(?:(?:file )?(?:photo|photograph|image|video)s?(?: credit)?|caption|credit|related"
+        r"(?: \w+)?|file|pictured)\s*(?:[:|–—]|-\s|by\b|courtesy|copyright|caption|\d+ of)"
+        r"|(?:hide|toggle|image|media|photo) caption|\bfile photo\b|\bphoto(?:graph)?(?: credit)?:"
+        r"|^\W*(?:advertisement|sponsored)\b(?! [a-z]+ )|continues (?:below|after)|skip in skip",
+    ),
+]
+_FURNITURE_RULES = [(frozenset(cues.split()), re.compile(rule, re.I)) for cues, rule in _FURNITURE]
+_CUES = frozenset(
+    form for cues, _ in _FURNITURE_RULES for cue in cues for form in (cue, cue.title(), cue.upper())
+) | {"JavaScript"}
+_CREDIT = re.compile(rf"\((?:[^()]*/ ?)?{_AGENCY}(?: ?/[^()]*|, File)?\)\W*$|/ ?{_AGENCY}\W*$")
+_BYLINE = re.compile(
+    r"(?:By|BY|Written by|Posted by) (?:[A-Z][\w.'’-]*[ ,|]*(?:and |for )?){2,9}(?:[\d ,:/]|[ap]\.?m)*$"
+    r"|(?:Published|Updated|Posted|Last updated|Last modified)\b\W*(?:on |at )?(?:\w+\W+){0,2}\d"
+    r"|(?:\w+day,? )?(?:[A-Z][a-z]+\.? \d\d?|\d\d? [A-Z][a-z]+),? \d{4}\W*$"
+)
+_PLACE = r"[A-Z][A-Z.'’-]+(?: [A-Z.'’-]+){0,3}(?:, (?:[A-Z][\w.]*|\d\d?)(?: [A-Z\d][\w.]*){0,2}){0,2}"
+_SOURCE = r"\((?:[A-Z][\w.]*[ /-]?){1,4}\)"
+_DASH = r"(?: ?(?:[—–―]|--+) ?| [-_] )"
+_DATELINE = re.compile(
+    rf"(?:(?:[A-Z][\w.,'’-]* ){{0,5}}{_SOURCE}{_DASH}|(?:(?:{_PLACE}|[A-Z]\w+) ?)?\((?:CNN|AP|Reuters)\) ?"
+    rf"|{_PLACE}{_DASH})(?=[\"“‘'`]*[A-Z\d])"
+)
+_CONNECTIVE = re.compile(
+    r"(?:however|meanwhile|moreover|furthermore|nevertheless|nonetheless|additionally|but|and"
+    r"|yet(?! another)|(?:also|still|so|instead|indeed|besides|plus|anyway|well|now|again|finally"
+    r"|similarly|likewise|separately|overall|in addition|in fact|in the meantime|at the same time"
+    r"|on the other hand|(?:in|by) contrast|for (?:example|instance)|even so|that said)(?= ,))(?: ,)? "
+)
+_LEANS_BACK = frozenset(
+    "he she they it his her their its him them both such neither another also so then thus hence "
+    "therefore consequently otherwise or nor which because later others here".split()
+)
+_POINTING = frozenset(["this", "that", "these", "those"])
+_THIRD_PERSON = frozenset(["he", "she", "his", "her", "him"])
+_EMPTY_IT = re.compile(r"it (?:is|was|'s|seems|appears|remains) (?:\S+ ){0,3}(?:that|to|whether|if) ")
+_STOPS = frozenset(".!?。！？।؟۔")
+_JAPANESE_LEANING = re.compile(r"しかし|また|さらに|一方|なお|そして|ただし?、|だが|[こそ](?:れ|の|う)|同[^時]")
+_JAPANESE_CITATION = re.compile(r"『.*』.{0,3}$|\d+年\d+月\d+日。?$")
+
+
+def is_furniture(sentence: Sentence) -> bool:
+    """A byline, caption, cookie notice or the like: on the page, but no part of the text."""
+    words = sentence.words
+    if sentence.language != "en":
+        return False
+    has_cue = not _CUES.isdisjoint(words)
+    if not has_cue and words[-1] == "." and ")" not in words[-2:] and len(words) > 12:
+        return False
+    text = " ".join(sentence.text.split())
+    if _CREDIT.search(text[-80:]) or (len(words) <= 20 and _BYLINE.match(text)):
+        return True
+    lower = {word.lower() for word in words}
+    return has_cue and any(cues & lower and rule.search(text) for cues, rule in _FURNITURE_RULES)
+
+
+def dateline_length(sentence: Sentence) -> int:
+    """How many tokens "PARIS (AP) —" takes up."""
+    start = sentence.span[0]
+    if sentence.language != "en" or sentence.kind != "prose":
+        return 0
+    opening = " ".join(sentence.document.text[start : min(start + 90, sentence.span[1])].split())
+    if not (match := _DATELINE.match(opening)):
+        return 0
+    letters, length = len(match[0].replace(" ", "")), 0
+    while letters > 0:
+        letters -= len(sentence.words[length])
+        length += 1
+    return length if letters == 0 and len(sentence.words) - length > 3 else 0
+
+
+def connective_length(words: Sequence[str]) -> int:
+    """How many tokens an opening "However," takes up."""
+    match = _CONNECTIVE.match(" ".join(words[:7]).lower())
+    return match[0].count(" ") if match else 0
+
+
+def standing_alone(words: Sequence[str], language: str = "en") -> float:
+    """The share of its worth that a sentence keeps without the one before it."""
+    if language == "ja":
+        return ASIDE if _JAPANESE_LEANING.match("".join(words[:3])) else 1.0
+    if language != "en":
+        return 1.0
+    opening = [word.lower() for word in words[:9] if word[0].isalnum() or word == "'s"] + ["", ""]
+    if connective_length(words[words[0] == '"' :]):
+        return DANGLING
+    if opening[0] in _LEANS_BACK:
+        return VAGUE if _EMPTY_IT.match(" ".join(opening)) else DANGLING
+    if opening[0] in _POINTING:
+        is_pronoun = opening[1] in STOP_WORDS or opening[1].endswith(("ed", "comes", "means"))
+        return DANGLING if is_pronoun else VAGUE
+    if not _THIRD_PERSON.isdisjoint(words):
+        quoted = False
+        for place, word in enumerate(words):
+            quoted ^= word == '"'
+            if quoted or not word[0].isalpha():
+                continue
+            if word in _THIRD_PERSON:
+                return DANGLING if words[place - 1] in (",", '"') or place < 4 else VAGUE
+            if word.lower() not in STOP_WORDS and not word.endswith("day"):
+                if word[0].isupper() or words[0] in ("A", "An", "The"):
+                    break
+    return VAGUE if "also" in opening or "the latter" in " ".join(opening) else 1.0
+
+
+def completeness(sentence: Sentence, in_quotation: bool) -> float:
+    """The share of its worth that a sentence keeps, given its form."""
+    words = sentence.words
+    if sentence.kind in ("heading", "verbatim"):
+        return FRAGMENT / 2
+    if sentence.language == "ja":
+        is_whole = words[-1] in _STOPS and not _JAPANESE_CITATION.search("".join(words[-12:]))
+        return 1.0 if is_whole else FRAGMENT
+    share = 1.0
+    ending = words[-2] if len(words) > 1 and words[-1] in "\"')]»" else words[-1]
+    if ending[-1] not in _STOPS or ending.startswith("..") or len(words) < 5:
+        share *= ASIDE if sentence.kind == "item" else FRAGMENT
+    elif ending[-1] == "?" or words[0] in "([":
+        share *= ASIDE
+    if words[0].islower() or words[0] in ",;:)]-–—":
+        share *= ASIDE
+    if in_quotation or words.count('"') % 2 or words.count("(") != words.count(")"):
+        share *= HALF_QUOTATION
+    return share
+
+
+def open_quotations(sentences: Sequence[Sentence]) -> list[bool]:
+    """Whether each sentence starts inside a quotation that its paragraph opened earlier."""
+    inside, is_open = [], False
+    for place, sentence in enumerate(sentences):
+        before = sentences[place - 1]
+        if before.paragraph != sentence.paragraph or before.document is not sentence.document:
+            is_open = False
+        inside.append(is_open and sentence.words[0] != '"')
+        if sentence.words.count('"') % 2:
+            is_open = not inside[-1] and sentence.words[-1] != '"'
+        elif '"' in sentence.words:
+            is_open = inside[-1]
+    return inside
