@@ -18,16 +18,17 @@ encoder:
   dev_pairs: ["${data_root}/compression/google/dev.jsonl"]
   tree_words: 280  # words of trees in a step
   pair_words: 800  # words of pairs in a step
-  clean_steps: 1000  # the last steps, in which half of the pairs are clean ones
+  clean_steps: 1700  # the last steps, in which half of the pairs are clean ones
   parsing_weight: 0.5
   caseless: 0.25  # the share of trees seen in lower case
   dropout: 0.1
   head_rate: 1.0e-3
+  bfloat16: true  # 3.5 times faster on a processor that has it, and slower on one that has not
 trainer:
-  steps: 6000
+  steps: 15000
   rate: 2.5e-4
   warmup: 0.02
   decay: 0.6
-  evaluate_every: 750
-  save_every: 100
+  evaluate_every: 1500
+  save_every: 250
   patience: 100

@@ -27,10 +27,11 @@ class Layer(nn.Module):
         self.reduce_norm = nn.LayerNorm(shape.hidden, NORM_EPSILON)
 
     def forward(self, states: Tensor, mask: Tensor, dropout: float) -> Tensor:
-        query, key, value = self.attend(states).unflatten(-1, (3, self.heads, -1)).unbind(2)
-        attended = functional.scaled_dot_product_attention(
-            query.transpose(1, 2), key.transpose(1, 2), value.transpose(1, 2), mask
-        )
+        parts = self.attend(states).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        query, key, value = parts.contiguous().unbind()
+        # Written out, since the fused kernel's backward pass is slow in bfloat16 on a CPU.
+        affinities = query @ key.mT * query.shape[-1] ** -0.5 + mask
+        attended = affinities.softmax(-1).to(value.dtype) @ value
         update = self.merge(attended.transpose(1, 2).flatten(2))
         states = self.merge_norm(states + functional.dropout(update, dropout))
         update = self.reduce(functional.gelu(self.expand(states)))
@@ -68,8 +69,9 @@ class Network(nn.Module):
         states = self.pieces(ids.clamp(min=0)) + self.cases(cases.clamp(min=0))
         states = self.norm(states + self.positions.weight[: ids.shape[1]])
         states = functional.dropout(states, dropout)
+        mask = torch.where(ids < 0, -1e9, 0.0)[:, None, None]
         for layer in self.layers:
-            states = layer(states, (ids >= 0)[:, None, None], dropout)
+            states = layer(states, mask, dropout)
         rows = torch.arange(len(batch), device=ids.device)[:, None]
         return self.project(functional.dropout(states[rows, first] + states[rows, last], dropout))
 
