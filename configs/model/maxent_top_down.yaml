@@ -1,0 +1,2 @@
+defaults: [maxent, _self_]
+alignment: top_down

@@ -1,0 +1,9 @@
+defaults:
+  - common
+  - data: google
+  - model: dense
+  - trainer: default
+  - _self_
+  - experiment: null
+
+task: rewrites

@@ -1,0 +1,27 @@
+"""The command behind evaluate.py and `sumcomp-evaluate`."""
+
+from pathlib import Path
+
+import hydra
+from omegaconf import DictConfig
+
+from sumcomp.resources import CONFIGS
+from sumcomp.runs import Scores, run_command, run_task
+
+TASKS = {
+    "compression": "sumcomp.evaluation.compression:evaluate_compression",
+    "parser": "sumcomp.evaluation.parsing:evaluate_parser",
+}
+
+
+def evaluate(cfg: DictConfig, folder: Path) -> Scores:
+    return run_task(TASKS, cfg, folder)
+
+
+@hydra.main(str(CONFIGS), "evaluate", version_base="1.3")
+def main(cfg: DictConfig) -> None:
+    run_command(TASKS, cfg)
+
+
+if __name__ == "__main__":
+    main()
