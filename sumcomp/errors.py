@@ -1,5 +1,7 @@
 """Errors that a user can act on. The command line prints them as one line."""
 
+import logging
+
 
 class SumcompError(Exception):
     """Bad input, a bad option or a damaged file; the message names the cause."""
@@ -17,3 +19,8 @@ class BudgetError(SumcompError):
             f"no faithful output fits a budget of {self.limit} {self.unit}; "
             f"the smallest budget that works is {self.smallest} {self.unit}"
         )
+
+
+def notify(message: str) -> None:
+    """Tell the user something that is not a failure. It goes to stderr unless logging is set up."""
+    logging.getLogger("sumcomp").warning(message)

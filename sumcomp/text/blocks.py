@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sumcomp.text.model import Kind
-from sumcomp.text.words import DANGLING
+from sumcomp.text.words import DANGLING, ends_sentence
 
 _LINE = re.compile(r"([^\r\n\f\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
 _MARKER = re.compile(
@@ -18,7 +18,6 @@ _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
 _RULE = re.compile(r"\s*(?:(?:[-*_=]\s*){3,}$|\[[^\]]+\]:\s+\S+$)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
 _FRONT_MATTER = re.compile(r"---\r?\n\w[\w-]*:.{0,5000}?\n---(?=\s|\Z)", re.DOTALL)
-_ENDS_SENTENCE = re.compile(r"[.!?…。！？:][\"'”’)\]」』*_ ]*$")
 _WIDEST_WRAP = 135  # longer lines were not wrapped by an editor
 _NARROWEST_WRAP = 24
 
@@ -90,7 +89,7 @@ def _verbatim_end(lines: list[_Line], at: int, in_list: bool) -> int:
     run = [line.text for line in lines[at:stop]]
     # Plain text indents prose too, so indented code must not read as sentences.
     words = " ".join(run).split()
-    is_prose = _ENDS_SENTENCE.search(run[-1][-9:]) and not run[-1].endswith((")", ":"))
+    is_prose = ends_sentence(run[-1]) and not run[-1].endswith((")", ":"))
     is_prose = is_prose or sum(word.isalpha() for word in words) > max(8, 0.75 * len(words))
     return stop if not is_prose and all(line[0].isspace() for line in run) else 0
 
@@ -99,7 +98,7 @@ def _text_blocks(lines: list[_Line]) -> Iterator[Block]:
     """Split a run of lines at its markers, and at the line ends that are not mere wrapping."""
     width = sorted(len(line.text) for line in lines)[3 * len(lines) // 4]
     is_list = len(lines) > 1 and not any(
-        line.text.lstrip()[0].islower() or _ENDS_SENTENCE.search(line.text[-9:]) for line in lines
+        line.text.lstrip()[0].islower() or ends_sentence(line.text) for line in lines
     )
     block, previous = None, ""
     for line in lines:
@@ -119,7 +118,7 @@ def _text_blocks(lines: list[_Line]) -> Iterator[Block]:
                     and block.kind == "prose"
                     and marker["item"][0] in "-–023456789"
                     and len(previous) >= 0.75 * width
-                    and not _ENDS_SENTENCE.search(previous[-9:])
+                    and not ends_sentence(previous)
                     and sum(other.text[:2] == line.text[:2] for other in lines[:50]) == 1
                 )
             if wrapped and marker["quote"].count(">") == block.markup[0].count(">"):
@@ -140,7 +139,7 @@ def _is_wrapped(line: str, following: str, width: int) -> bool:
     """Whether `following` goes on with the paragraph of `line`."""
     if line == following:
         return False
-    finished = _ENDS_SENTENCE.search(line[-9:])
+    finished = ends_sentence(line)
     if not finished and (
         following[0].islower() or line[-1] in ",、" or line.rsplit(None, 1)[-1] in DANGLING
     ):

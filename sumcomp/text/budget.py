@@ -12,6 +12,11 @@ from sumcomp.text.sentences import split_sentences
 Unit = Literal["words", "chars", "sentences", "tokens"]
 
 
+def count_words(text: str) -> int:
+    """As `wc -w` counts them."""
+    return len(text.split())
+
+
 @dataclass(frozen=True)
 class Budget:
     unit: Unit
@@ -23,9 +28,9 @@ class Budget:
             raise SumcompError("a budget in tokens needs a tokenizer")
 
     def count(self, text: str) -> int:
-        """The size of final text. Words are counted as `wc -w` counts them."""
+        """The size of final text."""
         if self.unit == "words":
-            return len(text.split())
+            return count_words(text)
         if self.unit == "chars":
             return len(text)
         if self.unit == "sentences":
@@ -83,7 +88,9 @@ class Budget:
         source, costs = sentence.document.text, []
         previous = sentence.offsets[0][0]
         for i, (start, end) in enumerate(sentence.offsets):
-            gap = source[previous:start] if sentence.kind == "verbatim" else " " * (previous < start)
+            gap = (
+                source[previous:start] if sentence.kind == "verbatim" else " " * (previous < start)
+            )
             if self.unit == "words":
                 costs.append(len(source[start:end].split()) - (i > 0 and not gap))
             else:

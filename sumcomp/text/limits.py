@@ -5,6 +5,7 @@ from sumcomp.errors import SumcompError
 MAX_FILE_BYTES = 200_000_000  # after decompression; batch files stream and have no limit
 MAX_JOB_CHARS = 20_000_000  # about three million words
 MAX_DOCUMENTS = 100_000
+MAX_PDF_PAGES = 5_000
 
 # A longer sentence is never refused: it is split into pieces.
 MAX_SENTENCE_TOKENS = 160

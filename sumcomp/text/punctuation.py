@@ -54,7 +54,9 @@ def _find_marks(sentence: Sentence) -> Marks:
             continue
         left = i > 0 and offsets[i - 1][1] == offsets[i][0]
         right = i + 1 < len(words) and offsets[i][1] == offsets[i + 1][0]
-        opener = next((j for j in reversed(opened) if _CLOSER_OF.get(words[j], words[j]) == word), -1)
+        opener = next(
+            (j for j in reversed(opened) if _CLOSER_OF.get(words[j], words[j]) == word), -1
+        )
         side = None
         if word in _CLOSER_OF or word in _CLOSER_OF.values():
             side = Role.OPEN if word in _CLOSER_OF else Role.CLOSE

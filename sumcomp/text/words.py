@@ -41,6 +41,11 @@ _VOWEL_SOUND = re.compile(
     r"|heir)|8|1[18](?:\d\d)?(?!\d)"
 )
 _SPELLED_OUT = re.compile(r"[A-Z](?:[A-Z]{0,2}|[B-DF-HJ-NP-TV-Z][A-Z]{2,3})(?![A-Za-z])|[a-z]-")
+_ENDING = re.compile(r"[.!?…。！？:][\"'”’)\]」』*_ ]*$")
+
+
+def ends_sentence(text: str) -> bool:
+    return _ENDING.search(text[-9:]) is not None
 
 
 def looks_like_verb(word: str) -> bool:

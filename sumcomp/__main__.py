@@ -1,0 +1,3 @@
+from sumcomp.cli.main import main
+
+raise SystemExit(main())
