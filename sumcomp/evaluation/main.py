@@ -10,6 +10,10 @@ from sumcomp.runs import Scores, run_command, run_task
 
 TASKS = {
     "compression": "sumcomp.evaluation.compression:evaluate_compression",
+    "length_given": "sumcomp.evaluation.compression_experiments:length_given",
+    "alpha_sweep": "sumcomp.evaluation.compression_experiments:alpha_sweep",
+    "learning_curve": "sumcomp.evaluation.compression_experiments:learning_curve",
+    "ablation": "sumcomp.evaluation.compression_experiments:ablation",
     "parser": "sumcomp.evaluation.parsing:evaluate_parser",
 }
 

@@ -21,11 +21,12 @@ _FIELDS = {
     **{name: name for name in ("id", "doc", "raw_source", "keep")},
     **dict.fromkeys(["source", "src", "original", "sentence", "long", "input", "text"], "source"),
     **dict.fromkeys(
-        ["compression", "compressed", "target", "tgt", "short", "reference", "summary", "output"], "compressions"
+        ["compression", "compressed", "target", "tgt", "short", "reference", "summary", "output"],
+        "compressions",
     ),
 }
 _TAGGED = re.compile(
-    r"<(original|compressed)\b([^>]*)>(.*?)(?=</(?:original|compressed)>|<original\b|<compressed\b|\Z)",
+    r"<(original|compressed)\b([^<>]*)>(.*?)(?=</?(?:original|compressed)\b|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
 _ID = re.compile(r"""\bid\s*=\s*["']?([^\s"']+)""", re.IGNORECASE)

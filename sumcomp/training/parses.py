@@ -22,7 +22,7 @@ from sumcomp.text.tokens import normalise
 
 log = logging.getLogger(__name__)
 
-_PROBE = ["The", "parser", "that", "read", "this", "sentence", ",", "and", "no", "other", ",", "wrote", "the", "cache", "in", "2006", "."]
+_PROBE = "The parser that read this sentence , and no other , wrote the cache ."
 
 
 def _key(words: Sequence[str]) -> str:
@@ -45,7 +45,7 @@ class Parses:
         for _, weights in sorted(parser.weights.items()):
             identity.update(weights.tobytes())
         # A change of device, or of the parser's code, shows in the parse of any sentence.
-        identity.update(repr(_packed(self._parse([_PROBE])[0])).encode())
+        identity.update(repr(_packed(self._parse([_PROBE.split()])[0])).encode())
         name = f"parses-{identity.hexdigest()[:16]}.sqlite"
         self._path = Path(cache).expanduser() / name if cache else None
 
