@@ -9,7 +9,7 @@ backgrounds:
       - ${data_root}/background/en_oanc.jsonl.gz
       - ${data_root}/compression/google/train_large.jsonl.gz
     min_word_count: 2
-    min_pair_count: 5
+    min_pair_count: 8
   ja:
     sources:
       - ${data_root}/background/ja_wikinews.jsonl.gz

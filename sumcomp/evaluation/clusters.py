@@ -1,20 +1,22 @@
 """Corpora of document clusters: one JSON object a line, optionally gzipped."""
 
-import gzip
-import json
 import random
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from omegaconf import DictConfig
 
 from sumcomp.errors import SumcompError
+from sumcomp.text.budget import Budget
+from sumcomp.text.documents import as_documents
 from sumcomp.text.model import Document, Sentence
 from sumcomp.text.sentences import split_sentences
+from sumcomp.text.tables import read_json
 
 
-@dataclass
+@dataclass(eq=False)
 class Cluster:
     id: str
     documents: list[Document]
@@ -28,40 +30,53 @@ class Cluster:
         return [split_sentences(document) for document in self.documents]
 
 
-def read_rows(path: Path) -> Iterator[dict[str, Any]]:
-    if not path.is_file():
-        raise SumcompError(f"{path} does not exist; set data_root or SUMCOMP_DATA to its corpus")
-    number = 0
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, 1):  # noqa: B007
-                if line.strip():
-                    yield json.loads(line)
-    except (OSError, EOFError, UnicodeDecodeError) as error:
-        raise SumcompError(f"{path} cannot be read as UTF-8 JSON lines: {error}") from error
-    except json.JSONDecodeError as error:
-        raise SumcompError(f"{path}, line {number}, is not one JSON object: {error.msg}") from error
+class Corpus(NamedTuple):
+    name: str
+    clusters: list[Cluster]
+    budget: Budget
 
 
-def read_clusters(path: str | Path, sample: int | None = None, seed: int = 0) -> list[Cluster]:
-    """All of a file's clusters, or a seeded sample of them, in the file's order."""
+def read_clusters(path: str | Path, needs: tuple[str, ...] = ()) -> list[Cluster]:
+    """Every cluster must have each field that `needs` names."""
     clusters = []
-    for number, row in enumerate(read_rows(Path(path)), 1):
+    for line, row in read_json(path):
+        where = f"{path}, line {line},"
+        for field in ("documents", *needs):
+            if not row.get(field):
+                raise SumcompError(f"{where} has no `{field}`")
+        references = row.get("references") or []
+        references = [references] if isinstance(references, str) else references
+        texts = [row.get("query") or "", row.get("answer") or ""]
+        if not isinstance(references, list) or not all(
+            isinstance(t, str) for t in references + texts
+        ):
+            raise SumcompError(f"{where} needs text as its `references`, `query` and `answer`")
         try:
-            documents = [
-                Document(str(each.get("id", place)), each["text"], each.get("title"), each.get("date"))
-                for place, each in enumerate(row["documents"])
-            ]
-            extras = row.get("query"), row.get("answer"), row.get("gold")
-            name = str(row.get("id", number))
-            clusters.append(Cluster(name, documents, row.get("references") or [], *extras))
-        except (AttributeError, KeyError, TypeError) as error:
-            raise SumcompError(
-                f"{path}, cluster {number}, needs `documents`: a list of objects with `text`"
-            ) from error
+            documents = as_documents(row["documents"])
+        except SumcompError as error:
+            raise SumcompError(f"{where} {error}") from None
+        if not any(document.text.strip() for document in documents):
+            raise SumcompError(f"{where} has only empty documents")
+        extras = row.get("query"), row.get("answer"), row.get("gold")
+        clusters.append(Cluster(str(row.get("id", line)), documents, references, *extras))
     if not clusters:
         raise SumcompError(f"{path} holds no clusters")
-    if sample is not None and sample < len(clusters):
-        chosen = sorted(random.Random(seed).sample(range(len(clusters)), sample))
-        clusters = [clusters[place] for place in chosen]
     return clusters
+
+
+def read_corpora(
+    entries: DictConfig, sample: int | None = None, needs: tuple[str, ...] = ("references",)
+) -> list[Corpus]:
+    """Each entry has a `path` and a budget in `words`; a `sample` is seeded and keeps file order."""
+    corpora = []
+    for name, entry in entries.items():
+        if entry is not None:
+            clusters = sampled(read_clusters(entry.path, needs), entry.get("sample", sample))
+            corpora.append(Corpus(str(name), clusters, Budget("words", entry.words)))
+    return corpora
+
+
+def sampled(clusters: list[Cluster], size: int | None) -> list[Cluster]:
+    if size is None or size >= len(clusters):
+        return clusters
+    return [clusters[i] for i in sorted(random.Random(0).sample(range(len(clusters)), size))]

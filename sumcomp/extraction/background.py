@@ -190,7 +190,9 @@ def load_background(folder: str | Path) -> Background:
             size, floor = int(description["sentences"]), int(description["min_pair_count"])
             return Table(vocabulary, size, arrays, floor)
         if description["kind"] == "index" and int(words.max()) + 1 == len(vocabulary):
-            return Index(vocabulary, Sequences(words, bounds_of(arrays["lengths"]), len(vocabulary)))
+            return Index(
+                vocabulary, Sequences(words, bounds_of(arrays["lengths"]), len(vocabulary))
+            )
         raise ValueError("its vocabulary does not match its counts")
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise damaged(folder, PART, error) from error

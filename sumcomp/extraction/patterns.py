@@ -93,7 +93,9 @@ def signature(
     distinct = first_copies(terms.content) == np.arange(len(terms.content))
     contrast = Contrast.of(int(distinct.sum()), background)
     min_support = max(min_support, contrast.least_support(threshold))
-    patterns = mine(terms.content.where(distinct[terms.content.owner]), min_support, max_length, gaps)
+    patterns = mine(
+        terms.content.where(distinct[terms.content.owner]), min_support, max_length, gaps
+    )
     levels, none = patterns.levels, [np.zeros(0, np.int64)]
     sizes = [len(level.keys) for level in levels]
     support = np.concatenate(none + [level.support for level in levels])
@@ -101,7 +103,9 @@ def signature(
     chi_squared = contrast.chi_squared(support, elsewhere)
     length = np.repeat(np.arange(1, len(levels) + 1), sizes)
     weight = np.log1p(support) * contrast.idf(support, elsewhere) / length
-    pattern = np.concatenate(none + [each.pattern + sum(sizes[:i]) for i, each in enumerate(levels)])
+    pattern = np.concatenate(
+        none + [each.pattern + sum(sizes[:i]) for i, each in enumerate(levels)]
+    )
     sentence = np.concatenate(none + [level.sequence for level in levels])
     weight *= chi_squared > threshold
     return Signature(patterns, support, chi_squared, weight, (pattern, sentence), len(distinct))
@@ -124,7 +128,11 @@ def top_patterns(
             at = start + row
             if found.chi_squared[at] > threshold:
                 spelled = tuple(terms.spellings[term] for term in words[row])
-                figures = float(found.chi_squared[at]), int(found.support[at]), float(found.weight[at])
+                figures = (
+                    float(found.chi_squared[at]),
+                    int(found.support[at]),
+                    float(found.weight[at]),
+                )
                 listed.append(TopPattern(spelled, *figures))
         start += len(words)
     return listed

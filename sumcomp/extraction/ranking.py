@@ -6,12 +6,14 @@ import numpy as np
 
 from sumcomp.extraction.background import Background, shipped_background
 from sumcomp.extraction.kernel import LONGEST_SPARSE, kernel_matrix
+from sumcomp.extraction.kernel_dense import pair_values
 from sumcomp.extraction.patterns import Contrast
 from sumcomp.extraction.sequences import Sequences, grouped
 from sumcomp.extraction.terms import Terms
 from sumcomp.text.model import Sentence
 
 POOL_FACTOR = 3  # MMR re-ranks three times as many sentences as are wanted
+NEAR_COPY = 0.75  # the normalised ESK from which two sentences count as one
 
 
 def lead_scores(sentences: Sequence[Sentence]) -> np.ndarray:
@@ -25,7 +27,9 @@ def tfidf_scores(terms: Terms, background: Background | None = None) -> np.ndarr
     content = terms.content
     holders = grouped(content.owner, content.ids, len(content), content.alphabet).ids
     support = np.maximum(np.bincount(holders, minlength=content.alphabet), 1)
-    idf = Contrast.of(len(content), background).idf(support, background.count_words(terms.vocabulary))
+    idf = Contrast.of(len(content), background).idf(
+        support, background.count_words(terms.vocabulary)
+    )
     return np.bincount(content.owner, (np.log1p(support) * idf)[content.ids], len(content))
 
 
@@ -34,11 +38,24 @@ def ranked(scores: np.ndarray) -> np.ndarray:
     return np.argsort(-np.round(scores / max(scores.max(initial=0), 1e-12), 12), kind="stable")
 
 
-def similarities(sequences: Sequences, split: int | None = None, measure: str = "esk") -> np.ndarray:
+def similarities(
+    sequences: Sequences, split: int | None = None, measure: str = "esk"
+) -> np.ndarray:
     """The normalised ESK (d = 3, λ = 0.7), or with "cosine" that of the bags of words."""
+    length = {"esk": 3, "cosine": 1}[measure]
+    return np.round(kernel_matrix(_heads(sequences), split, length), 9)
+
+
+def pair_similarities(sequences: Sequences, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The normalised ESK of each sequence in `left` with its partner in `right`."""
+    firsts, seconds = np.concatenate([left, left, right]), np.concatenate([right, left, right])
+    across, *own = pair_values(_heads(sequences), firsts, seconds, 3, 0.7).reshape(3, -1)
+    return np.round(across / np.sqrt(np.maximum(own, 1).prod(axis=0)), 9)
+
+
+def _heads(sequences: Sequences) -> Sequences:
     place = np.arange(len(sequences.ids)) - sequences.bounds[sequences.owner]
-    heads = sequences.where(place < LONGEST_SPARSE)  # only code and tables are longer
-    return np.round(kernel_matrix(heads, split, {"esk": 3, "cosine": 1}[measure]), 9)
+    return sequences.where(place < LONGEST_SPARSE)  # only code and tables are longer
 
 
 def mmr(scores: np.ndarray, similar_to: Callable[[int], np.ndarray], alpha: float) -> Iterator[int]:

@@ -20,13 +20,13 @@ from sumcomp.extraction.sequences import (
     stable_sort,
 )
 from sumcomp.extraction.terms import FUNCTION_MARK, Terms
-from sumcomp.extraction.weights import Weights, linear
+from sumcomp.extraction.weights import Features, Weights, linear, sigmoid
 
 KINDS = ("word", "pair", "pattern")
 LONGEST_PATTERN = 3
-_PERSONAL = frozenset(FUNCTION_MARK + word for word in ("i", "me", "my", "we", "our", "you", "your"))
-
-Features = dict[str, np.ndarray]
+_PERSONAL = frozenset(
+    FUNCTION_MARK + word for word in ("i", "me", "my", "we", "our", "you", "your")
+)
 
 
 class Layout(NamedTuple):
@@ -53,7 +53,9 @@ class Concepts:
         is_pattern = self.signature.weight > 0
         is_pattern[: len(mined[0])] = False
         self._mined = np.flatnonzero(is_pattern)
-        self._mined_lengths = np.repeat(np.arange(len(mined)) + 1, [len(m) for m in mined])[is_pattern]
+        self._mined_lengths = np.repeat(np.arange(len(mined)) + 1, [len(m) for m in mined])[
+            is_pattern
+        ]
         self.members = {
             "word": np.arange(words.alphabet)[:, None],
             "pair": np.column_stack(np.divmod(self._pair_keys, max(words.alphabet, 1))),
@@ -63,6 +65,14 @@ class Concepts:
         self.held = self.find(words)
         is_personal = np.array([term in _PERSONAL for term in terms.vocabulary], float)
         self.personal = np.bincount(words.owner, is_personal[words.ids], len(words)) > 0
+        # Near 1 for reports, which put what matters first, and near 0 for reviews and talk.
+        self.reported = (1 - float((self.personal & ~layout.quoted).mean())) ** 4
+        support = np.bincount(self.held.ids, minlength=len(self))[: words.alphabet]
+        elsewhere = self.background.count_words(terms.vocabulary)
+        contrast = Contrast.of(len(words), self.background)
+        self.chi_squared = contrast.chi_squared(support, elsewhere) * terms.is_content
+        self.rarity = np.log((self.background.size + 1) / (elsewhere + 1)) * terms.is_content
+        self.pattern_weights = self.signature.weight[self._mined]
 
     def __len__(self) -> int:
         return int(self.bounds[-1])
@@ -87,6 +97,19 @@ class Concepts:
         length = self._mined_lengths[row] if KINDS[kind] == "pattern" else None
         return self.members[KINDS[kind]][row, :length].tolist()
 
+    def word_shares(self, row: int, worth: np.ndarray) -> np.ndarray:
+        """The worth of a sentence's concepts, shared out among its words."""
+        ids, held = self.terms.words[row], self.held[row]
+        pairs = look_up(self._pair_keys, ids[:-1] * self.terms.words.alphabet + ids[1:])
+        halves = np.concatenate([[0], worth[pairs + self.bounds[1]] / 2, [0]])
+        patterns = held[held >= self.bounds[2]]
+        members = self.members["pattern"][patterns - self.bounds[2]]
+        in_patterns = (ids[:, None, None] == members).sum(axis=2) * worth[patterns] / 3
+        copies = (ids[:, None] == ids).sum(axis=1)
+        return (worth[ids] + in_patterns.sum(axis=1)) / copies + (halves[:-1] + halves[1:])[
+            : len(ids)
+        ]
+
     def chances(self, weights: Weights) -> np.ndarray:
         """For each concept, the chance that a summary of about 100 words holds it."""
         logits = [linear(features, weights[kind]) for kind, features in self.features(weights)]
@@ -94,7 +117,7 @@ class Concepts:
 
     def features(self, weights: Weights) -> Iterator[tuple[str, Features]]:
         """Each kind's features. Those after "word" build on the chances of the words."""
-        terms, words = self.terms, self.terms.words
+        terms = self.terms
         concept, order = stable_sort(self.held.ids)
         sentence = self.held.owner[order]
         spread = self._spread(concept, sentence)
@@ -102,15 +125,11 @@ class Concepts:
             kind: {name: values[start:end] for name, values in spread.items()}
             for kind, start, end in zip(KINDS, self.bounds, self.bounds[1:], strict=False)
         }
-        support = np.bincount(concept, minlength=len(self))[: words.alphabet]
-        elsewhere = self.background.count_words(terms.vocabulary)
-        chi_squared = Contrast.of(len(words), self.background).chi_squared(support, elsewhere)
-        rarity = -np.log((elsewhere + 1) / self.background.size) * terms.is_content
         is_function = 1.0 - terms.is_content
         is_number = np.array([term[0].isdigit() for term in terms.vocabulary], float)
         by_kind["word"] |= {
-            "chi_squared": np.log1p(chi_squared) * terms.is_content,
-            "rarity": rarity,
+            "chi_squared": np.log1p(self.chi_squared),
+            "rarity": self.rarity,
             "function": is_function,
             "number": is_number,
         }
@@ -128,12 +147,16 @@ class Concepts:
         by_kind["pattern"]["length"] = self._mined_lengths.astype(float)
         for kind, start, end in zip(KINDS[1:], self.bounds[1:], self.bounds[2:], strict=False):
             members = self.members[kind]
-            yield kind, by_kind[kind] | {
-                "weakest_word": logit[members].min(axis=1),
-                "strongest_word": logit[members].max(axis=1),
-                "rarity": rarity[members].max(axis=1),
-                "context": context[start:end],
-            }
+            yield (
+                kind,
+                by_kind[kind]
+                | {
+                    "weakest_word": logit[members].min(axis=1),
+                    "strongest_word": logit[members].max(axis=1),
+                    "rarity": self.rarity[members].max(axis=1),
+                    "context": context[start:end],
+                },
+            )
 
     def _spread(self, concept: np.ndarray, sentence: np.ndarray) -> Features:
         """How each concept lies over the documents, given its sentences in order."""
@@ -146,8 +169,6 @@ class Concepts:
             totals = np.bincount(concept[first], values[sentence[first]], size)
             return totals / documents - values.mean()
 
-        # Reports put what matters first; reviews and conversation do not.
-        reported = 1 - float((self.personal & ~layout.quoted).mean())
         depth = mean_per_document(np.log1p(layout.position))
         return {
             "bias": np.ones(size),
@@ -156,15 +177,11 @@ class Concepts:
             "document_share": (documents - 1) / (layout.document[-1] + 1),
             "sentences": np.log(sentences),
             "depth": depth,
-            "depth_in_reports": depth * reported**4,
+            "depth_in_reports": depth * self.reported,
             "opening": mean_per_document((layout.position == 0).astype(float)),
             "quoted": np.bincount(concept, layout.quoted[sentence], size) / sentences,
             "personal": np.bincount(concept, self.personal[sentence], size) / sentences,
         }
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 
 def _adjacent_pairs(words: Sequences) -> tuple[np.ndarray, np.ndarray]:

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 import Stemmer
 
+from sumcomp.extraction.sequences import Sequences, encode
 from sumcomp.text.japanese import morphemes
 from sumcomp.text.model import Sentence
-from sumcomp.extraction.sequences import Sequences, encode
 
 FUNCTION_MARK = " "  # no token starts with it, so "US" and "us" stay apart
 STOP_WORDS = frozenset(
@@ -45,6 +45,9 @@ class Terms:
     @cached_property
     def content(self) -> Sequences:
         return self.words.where(self.is_content[self.words.ids])
+
+    def tokens_of(self, row: int) -> np.ndarray:
+        return self.token[self.words.bounds[row] : self.words.bounds[row + 1]]
 
     def spell(self, pattern: Sequence[int] | np.ndarray, joint: str = " … ") -> str:
         return joint.join(self.spellings[term] for term in pattern)

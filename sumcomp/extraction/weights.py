@@ -14,8 +14,9 @@ from sumcomp.resources import CHECKPOINTS
 FORMAT_VERSION = 1
 FILE = Path("selection") / "weights.json"
 
-# Groups of named numbers: "word", "pair", "pattern", "query" and "search".
+# Groups of named numbers: "word", "pair", "pattern", "query", "answer" and "search".
 Weights = Mapping[str, Mapping[str, float]]
+Features = dict[str, np.ndarray]
 
 
 def load_weights(checkpoint: str | Path | None = None) -> Weights:
@@ -49,6 +50,10 @@ def save_weights(checkpoint: Path, weights: Weights, **notes: object) -> None:
 
 def linear(features: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
     return np.sum([weights[name] * values for name, values in features.items()], axis=0)
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 
 @cache

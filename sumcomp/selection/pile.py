@@ -1,6 +1,6 @@
 """The input of one summary, made ready: no furniture, no repeats, and where each sentence stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,10 +9,13 @@ import numpy as np
 from sumcomp.extraction.background import Background
 from sumcomp.extraction.patterns import first_copies
 from sumcomp.extraction.salience import Concepts, Layout
+from sumcomp.extraction.sequences import Sequences, grouped
 from sumcomp.extraction.terms import terms_of
 from sumcomp.selection import readability
 from sumcomp.text.cuts import protected_runs
 from sumcomp.text.model import Choice, Sentence
+
+Kept = dict[int, tuple[int, ...]]  # for each chosen row, the tokens kept of `sentences[row]`
 
 
 class Pile:
@@ -27,7 +30,8 @@ class Pile:
         trim_connectives: bool = False,
     ) -> None:
         self.keep, self.background = keep, background
-        every = [sentence for document in by_date(documents) for sentence in document]
+        by_date = sorted(filter(None, documents), key=lambda document: _date_key(document[0]))
+        every = [sentence for document in by_date for sentence in document]
         inside = readability.open_quotations(every)
         rows = [
             row
@@ -43,7 +47,9 @@ class Pile:
         ]
         self.terms = terms_of(self.sentences)
         self._inside = [inside[row] for row in rows]
-        self.completeness = np.array(list(map(readability.completeness, self.sentences, self._inside)))
+        self.completeness = np.array(
+            list(map(readability.completeness, self.sentences, self._inside))
+        )
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -55,12 +61,12 @@ class Pile:
 
     @cached_property
     def is_repeat(self) -> np.ndarray:
-        """Whether an earlier sentence has the same words, case and punctuation aside."""
-        repeats = first_copies(self.terms.words) != np.arange(len(self))
+        """Whether an earlier sentence has the same words, case and the final stop aside."""
+        repeats = np.zeros(len(self), bool)
         seen: set[str] = set()
         originals = first_copies(self.terms.words)
         for row in np.flatnonzero(np.bincount(originals)[originals] > 1):  # stems can hide a change
-            spelled = " ".join(w for w in self.sentences[row].words if w[-1].isalnum()).casefold()
+            spelled = " ".join(self.sentences[row].words).casefold().rstrip(" .!")
             repeats[row] = spelled in seen
             seen.add(spelled)
         return repeats
@@ -69,7 +75,9 @@ class Pile:
     def layout(self) -> Layout:
         document, position, quoted = [], [], []
         number, depth, previous = -1, 0, None
-        for sentence, inside, share in zip(self.sentences, self._inside, self.completeness, strict=True):
+        for sentence, inside, share in zip(
+            self.sentences, self._inside, self.completeness, strict=True
+        ):
             if sentence.document is not previous:
                 number, depth, previous = number + 1, 0, sentence.document
             document.append(number)
@@ -88,11 +96,39 @@ class Pile:
         before, sentence = self.sources[row - 1], self.sources[row]
         return before.document is sentence.document and before.index + 1 == sentence.index
 
-    def choice(self, row: int, kept: Sequence[int] | None = None, score: float = 0.0) -> Choice:
-        """A cut of `sentences[row]`, by default all of it, as a cut of its source."""
-        source, skip = self.sources[row], self.skipped[row]
-        tokens = range(skip, len(source.words)) if kept is None else (i + skip for i in kept)
-        return Choice(source, tuple(tokens), score)
+    @cached_property
+    def phrases(self) -> list[frozenset[str]]:
+        """For each row, the phrases of `keep` that it holds."""
+        return [
+            frozenset([phrase for phrase in self.keep if protected_runs(sentence, [phrase])])
+            for sentence in self.sentences
+        ]
+
+    def overlap(self, content: np.ndarray) -> np.ndarray:
+        """For each row, the share of these terms that it holds, the rarer counting for more."""
+        terms = np.unique(content)
+        holders, weight = self._holders.take(terms), 2 + self.concepts.rarity[terms]
+        return np.bincount(holders.ids, weight[holders.owner], len(self)) / max(weight.sum(), 1)
+
+    def choice(self, row: int, kept: Sequence[int], score: float = 0.0) -> Choice:
+        """A cut of `sentences[row]` as a cut of its source."""
+        return Choice(self.sources[row], tuple([i + self.skipped[row] for i in kept]), score)
+
+    def uncut(self, row: int) -> tuple[int, ...]:
+        """All but a dateline: the tokens of a trimmed connective come back, as negative indices."""
+        start = self._preamble(self.sources[row], trim_connectives=False) - self.skipped[row]
+        return tuple(range(start, len(self.sentences[row].words)))
+
+    def reading_order(self, rows: Iterable[int]) -> list[int]:
+        """By date, then position. Within a date, documents whose opening is among the rows lead."""
+        rows, (document, position, _) = sorted(rows), self.layout
+        opened = {document[row] for row in rows if position[row] == 0}
+        return sorted(rows, key=lambda r: (*_date_key(self.sources[r]), document[r] not in opened))
+
+    @cached_property
+    def _holders(self) -> Sequences:
+        content = self.terms.content
+        return grouped(content.ids, content.owner, content.alphabet, len(self))
 
     def _preamble(self, sentence: Sentence, trim_connectives: bool) -> int:
         is_first = not sentence.siblings or sentence.index == sentence.siblings[0]
@@ -104,14 +140,15 @@ class Pile:
         return skip
 
 
-def by_date(documents: Sequence[Sequence[Sentence]]) -> list[Sequence[Sentence]]:
-    """Undated documents come last, and equals stay in the order given."""
-    filled = [sentences for sentences in documents if sentences]
-    return sorted(filled, key=lambda each: (not each[0].document.date, each[0].document.date or ""))
+def _date_key(sentence: Sentence) -> tuple[bool, str]:
+    """Undated documents come last."""
+    return not sentence.document.date, sentence.document.date or ""
 
 
 def _is_mostly_quoted(words: list[str]) -> bool:
     if '"' not in words:
         return False
     marks = [place for place, word in enumerate(words) if word == '"'] + [len(words)]
-    return len(marks) == 2 or 3 * sum(b - a for a, b in zip(marks[::2], marks[1::2], strict=False)) > len(words)
+    return len(marks) == 2 or 3 * sum(
+        b - a for a, b in zip(marks[::2], marks[1::2], strict=False)
+    ) > len(words)

@@ -12,6 +12,7 @@ HALF_QUOTATION = 0.35
 DANGLING = 0.3
 VAGUE = 0.8
 ASIDE = 0.6
+FLAWED = 0.5  # with less, it is chosen only if the budget cannot be used otherwise
 
 _AGENCY = r"(?:AP|AFP|Reuters|Getty(?: Images)?|Associated Press|EPA|UPI|Bloomberg|[\w ]*Photo\w*)"
 # Each kind of furniture, with words of which it must hold one; these spare most sentences a search.
@@ -57,7 +58,9 @@ _BYLINE = re.compile(
     r"|(?:Published|Updated|Posted|Last updated|Last modified)\b\W*(?:on |at )?(?:\w+\W+){0,2}\d"
     r"|(?:\w+day,? )?(?:[A-Z][a-z]+\.? \d\d?|\d\d? [A-Z][a-z]+),? \d{4}\W*$"
 )
-_PLACE = r"[A-Z][A-Z.'’-]+(?: [A-Z.'’-]+){0,3}(?:, (?:[A-Z][\w.]*|\d\d?)(?: [A-Z\d][\w.]*){0,2}){0,2}"
+_PLACE = (
+    r"[A-Z][A-Z.'’-]+(?: [A-Z.'’-]+){0,3}(?:, (?:[A-Z][\w.]*|\d\d?)(?: [A-Z\d][\w.]*){0,2}){0,2}"
+)
 _SOURCE = r"\((?:[A-Z][\w.]*[ /-]?){1,4}\)"
 _DASH = r"(?: ?(?:[—–―]|--+) ?| [-_] )"
 _DATELINE = re.compile(
@@ -76,9 +79,13 @@ _LEANS_BACK = frozenset(
 )
 _POINTING = frozenset(["this", "that", "these", "those"])
 _THIRD_PERSON = frozenset(["he", "she", "his", "her", "him"])
-_EMPTY_IT = re.compile(r"it (?:is|was|'s|seems|appears|remains) (?:\S+ ){0,3}(?:that|to|whether|if) ")
+_EMPTY_IT = re.compile(
+    r"it (?:is|was|'s|seems|appears|remains) (?:\S+ ){0,3}(?:that|to|whether|if) "
+)
 _STOPS = frozenset(".!?。！？।؟۔")
-_JAPANESE_LEANING = re.compile(r"しかし|また|さらに|一方|なお|そして|ただし?、|だが|[こそ](?:れ|の|う)|同[^時]")
+_JAPANESE_LEANING = re.compile(
+    r"しかし|また|さらに|一方|なお|そして|ただし?、|だが|[こそ](?:れ|の|う)|同[^時]"
+)
 _JAPANESE_CITATION = re.compile(r"『.*』.{0,3}$|\d+年\d+月\d+日。?$")
 
 
@@ -144,6 +151,20 @@ def standing_alone(words: Sequence[str], language: str = "en") -> float:
                 if word[0].isupper() or words[0] in ("A", "An", "The"):
                     break
     return VAGUE if "also" in opening or "the latter" in " ".join(opening) else 1.0
+
+
+def is_spoilt(words: Sequence[str], kept: Sequence[int]) -> bool:
+    """Whether a cut leaves part of a quotation, or opens with a pronoun whose noun it dropped."""
+    left = [words[token] for token in kept]
+    if kept[0] and standing_alone(left) < min(FLAWED, standing_alone(words)):
+        return True
+    if '"' not in words:
+        return False
+    marks, stays = [place for place, word in enumerate(words) if word == '"'], set(kept)
+    return any(
+        len({token in stays for token in range(start + 1, end) if words[token][0].isalnum()}) > 1
+        for start, end in zip(marks[::2], marks[1::2], strict=False)
+    )
 
 
 def completeness(sentence: Sentence, in_quotation: bool) -> float:

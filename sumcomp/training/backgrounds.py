@@ -8,7 +8,7 @@ from omegaconf import DictConfig
 from sumcomp.extraction.background import index_sentences
 from sumcomp.text.model import Document, Sentence
 from sumcomp.text.sentences import split_sentences
-from sumcomp.evaluation.clusters import read_rows
+from sumcomp.text.tables import read_json
 
 
 def build_backgrounds(config: DictConfig, folder: Path) -> None:
@@ -25,9 +25,9 @@ def build_backgrounds(config: DictConfig, folder: Path) -> None:
 def _distinct_sentences(sources: list[str], language: str) -> Iterator[Sentence]:
     seen = set()
     for source in sources:
-        for row in read_rows(Path(source)):
+        for _, row in read_json(source):
             # Google's compression corpus serves as news text; its lossy copy has placeholders.
-            text = row.get("text") or row["source"].replace("<unk>", "").replace("#", "")
+            text = row.get("text") or row.get("source", "").replace("<unk>", "").replace("#", "")
             for sentence in split_sentences(Document(source, text)):
                 key = hash(tuple(sentence.words))
                 if sentence.language == language and len(sentence.words) > 3 and key not in seen:

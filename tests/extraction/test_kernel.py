@@ -71,7 +71,9 @@ def test_many_sentences_take_the_sparse_product():
 
 def test_long_sentences_among_short_ones():
     rows = [*random_sentences(3, 9, 6), random.Random(1).choices(range(6), k=150)]
-    np.testing.assert_allclose(esk(rows, max_length=2, decay=0.95), brute_force(rows, rows, 2, 0.95, True))
+    np.testing.assert_allclose(
+        esk(rows, max_length=2, decay=0.95), brute_force(rows, rows, 2, 0.95, True)
+    )
 
 
 def test_copies_with_no_length_limit_do_not_list_every_subsequence():

@@ -1,0 +1,85 @@
+"""What each concept, sentence and token is worth to one summary, and who makes the shortlist."""
+
+import heapq
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from sumcomp.extraction.relevance import Relevance
+from sumcomp.selection import readability
+from sumcomp.selection.pile import Pile
+
+SCALE = 1 << 12  # worth is kept in whole numbers
+SEEN_DISCOUNT = 0.6  # of a concept, each time that a shortlisted sentence holds it
+ANSWER_WORDS = 3_000  # a sure answer is worth this many ordinary words of summary
+
+
+class Appraisal:
+    def __init__(
+        self,
+        pile: Pile,
+        chances: np.ndarray,
+        settings: Mapping[str, float],
+        relevance: Relevance | None = None,
+    ) -> None:
+        self.pile, self.settings, self.relevance = pile, settings, relevance
+        concepts = pile.concepts
+        by_kind = np.repeat([settings["word"], 1.0, settings["pattern"]], np.diff(concepts.bounds))
+        self.worth = np.ceil(chances * by_kind * SCALE)  # falls to 0 once a concept is covered
+        # Where every sentence has a flaw, as in a transcript, none has.
+        form = np.minimum(pile.completeness / np.quantile(pile.completeness, 0.6), 1)
+        self.flawed = form < readability.FLAWED
+        depth = np.log1p(pile.layout.position)
+        self.rate = form * np.exp(-settings["depth"] * concepts.reported * depth)
+        held, sizes = concepts.held, pile.terms.words.lengths
+        totals = np.bincount(held.owner, self.worth[held.ids], len(pile))
+        # The unit of every bonus and penalty: the worth of one word of a good sentence.
+        self.unit = max(float(np.sort(totals / (sizes + 5))[-5:].mean()), 1.0)
+        self.answer, self.is_answer = np.zeros(len(pile)), np.zeros(len(pile), bool)
+        if relevance is not None:
+            best = relevance.sentences.max()
+            self.rate *= (relevance.sentences / best) ** settings["query_focus"]
+            # A query that matches nothing makes every sentence equally likely, and none an answer.
+            likely = relevance.sentences - relevance.sentences.min()
+            self.answer = likely * ANSWER_WORDS * self.unit
+            self.is_answer = likely > best / 10  # so wanted that it may read badly
+            self.flawed &= ~self.is_answer
+        self.scores = (totals * self.rate * pile.standing_alone + self.answer) / np.sqrt(sizes + 3)
+
+    def token_bonus(self, row: int, worth: np.ndarray) -> np.ndarray:
+        """For the decoder: what keeping each token earns, in the rewrite model's own units."""
+        bonus = np.zeros(len(self.pile.sentences[row].words))
+        tokens = self.pile.terms.tokens_of(row)
+        bonus[tokens] = self.pile.concepts.word_shares(row, worth) / self.unit
+        bonus = np.minimum(bonus, 4) * self.settings["salience"]
+        if self.relevance is not None:
+            bonus += self.relevance.tokens[row] * self.settings["query_cuts"]
+        return bonus
+
+    def answer_kept(self, row: int, marks: np.ndarray) -> np.ndarray:
+        """What each cut earns by answering the query; `marks` is [cuts, tokens]."""
+        if self.relevance is None:
+            return np.zeros(len(marks))
+        matters = self.relevance.tokens[row]
+        share = (marks * matters).sum(axis=1) / max(matters.sum(), 1e-9)
+        return self.answer[row] * share**2  # half an answer is no answer
+
+    def shortlist(self, rows: np.ndarray, length_power: float) -> Iterator[int]:
+        """The rows by worth for their length, each discounted for what those before it hold."""
+        pile, worth = self.pile, self.worth.copy()
+        held = pile.concepts.held
+        scale = np.where(self.flawed, 0.1, 1) / (pile.terms.words.lengths + 3.0) ** length_power
+        rate, extra = self.rate * pile.standing_alone * scale, self.answer * scale
+        first = np.bincount(held.owner, worth[held.ids], len(pile)) * rate + extra
+        heap = list(zip((-first[rows]).tolist(), rows.tolist(), strict=True))
+        heapq.heapify(heap)
+        while heap:
+            _, row = heapq.heappop(heap)
+            own = held[row]
+            score = float(worth[own].sum() * rate[row] + extra[row])
+            # Within a tenth of the best is good enough, and bounds how often a row is rescored.
+            if heap and score < -0.9 * heap[0][0]:
+                heapq.heappush(heap, (-score, row))
+                continue
+            worth[own] = np.ceil(worth[own] * SEEN_DISCOUNT)
+            yield row
