@@ -6,7 +6,7 @@ from typing import Any, cast
 from sumcomp.options import Settings
 from sumcomp.rendering.result import Result, ResultSentence
 from sumcomp.text.budget import Budget, Unit, count_words
-from sumcomp.text.cuts import assemble, protected_runs, realise_all
+from sumcomp.text.cuts import arrange, join, protected_runs
 from sumcomp.text.model import Choice, Document, Sentence
 from sumcomp.text.sentences import split_sentences
 
@@ -79,20 +79,20 @@ class Job:
         )
 
     def result(self, choices: Sequence[Choice], text: str | None = None) -> Result:
-        if text is None:
-            text = assemble(choices, keep_structure=self.settings.task == "compress")
+        placed = arrange(choices, keep_structure=self.settings.task == "compress")
+        text = join(placed) if text is None else text
         sentences = [
             ResultSentence(
                 choice.sentence.document.id,
-                excerpt.text,
-                excerpt.spans,
+                *excerpt,
                 float(choice.score),
                 choice.sentence.span,
                 choice.agreeing,
                 choice.patterns,
+                choice.sentence.kind,
+                (before, after),
             )
-            for choice, excerpt in zip(choices, realise_all(choices), strict=True)
-            if excerpt.text
+            for choice, excerpt, before, after in placed
         ]
         dropped = []
         if self.settings.task == "compress":

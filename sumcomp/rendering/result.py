@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sumcomp.errors import SumcompError
-from sumcomp.text.model import Document, Span
+from sumcomp.text.model import Document, Kind, Span
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class ResultSentence:
     source_span: Span  # the sentence before it was cut
     agreeing: tuple[str, ...] = ()  # the other documents that say the same
     patterns: tuple[str, ...] = ()  # the patterns that earned its place
+    kind: Kind = "prose"
+    surround: tuple[str, str] = field(default=("", ""), repr=False)  # spacing and block markers
 
     def to_dict(self) -> dict[str, Any]:
         row = {

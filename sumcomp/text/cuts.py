@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from sumcomp.text.japanese import unwrap
 from sumcomp.text.model import Choice, Excerpt, Sentence, Span
@@ -62,35 +63,47 @@ def realise_all(choices: Sequence[Choice]) -> list[Excerpt]:
     return excerpts
 
 
-def assemble(choices: Sequence[Choice], keep_structure: bool) -> str:
-    """The final text, on which budgets are counted.
+class Placed(NamedTuple):
+    """An excerpt with the spacing and Markdown markers that stand around it in the final text."""
 
-    With `keep_structure`, paragraphs and Markdown markers stay. No token pays for those: see
-    `Budget.overhead`.
-    """
-    parts: list[str] = []
-    previous, ending = None, ""
-    for choice, (text, _) in zip(choices, realise_all(choices), strict=True):
-        if not text:
+    choice: Choice
+    excerpt: Excerpt
+    before: str
+    after: str = ""
+
+
+def arrange(choices: Sequence[Choice], keep_structure: bool) -> list[Placed]:
+    """With `keep_structure`, paragraphs and Markdown markers stay. No token pays for those: see
+    `Budget.overhead`."""
+    placed: list[Placed] = []
+    for choice, excerpt in zip(choices, realise_all(choices), strict=True):
+        if not excerpt.text:
             continue
-        sentence = choice.sentence
+        sentence, previous = choice.sentence, placed[-1].choice.sentence if placed else None
+        before, after = sentence.markup if keep_structure else ("", "")
         same_document = previous is not None and previous.document is sentence.document
         if previous is not None and same_document and previous.paragraph == sentence.paragraph:
             unspaced = sentence.language == "ja" or previous.span[1] == sentence.span[0]
-            parts.append("" if unspaced and sentence.language != "en" else " ")
-        elif keep_structure:
-            if previous is not None:
-                tight = same_document and not _BLANK_LINE.search(
-                    sentence.document.text, previous.span[1], sentence.span[0]
-                )
-                parts += [ending, "\n" if tight else "\n\n"]
-            parts.append(sentence.markup[0])
-            ending = sentence.markup[1]
+            before = "" if unspaced and sentence.language != "en" else " "
+            placed[-1] = placed[-1]._replace(after="")
+        elif previous is not None and keep_structure:
+            tight = same_document and not _BLANK_LINE.search(
+                sentence.document.text, previous.span[1], sentence.span[0]
+            )
+            before = ("\n" if tight else "\n\n") + before
         elif previous is not None:
-            parts.append(_joint(parts[-1], sentence))
-        parts.append(text)
-        previous = sentence
-    return "".join(parts) + ending
+            before = _joint(placed[-1], sentence)
+        placed.append(Placed(choice, excerpt, before, after))
+    return placed
+
+
+def join(placed: Iterable[Placed]) -> str:
+    return "".join([each.before + each.excerpt.text + each.after for each in placed])
+
+
+def assemble(choices: Sequence[Choice], keep_structure: bool) -> str:
+    """The final text, on which budgets are counted."""
+    return join(arrange(choices, keep_structure))
 
 
 def protected_runs(sentence: Sentence, phrases: Iterable[str]) -> list[range]:
@@ -117,9 +130,10 @@ def protected_runs(sentence: Sentence, phrases: Iterable[str]) -> list[range]:
     return runs
 
 
-def _joint(before: str, sentence: Sentence) -> str:
+def _joint(previous: Placed, sentence: Sentence) -> str:
     """What goes between two sentences of a summary."""
-    if sentence.kind == "verbatim":
+    before = previous.excerpt.text
+    if "verbatim" in (sentence.kind, previous.choice.sentence.kind):
         return "\n"
     if before[-1] in "。！？」":
         return ""
@@ -158,11 +172,11 @@ def _write(sentence: Sentence, printed: list[int]) -> str:
         if is_article and Role.WORD in roles[index + 1 : target]:
             pieces[place] = words[index][0] + ("n" if takes_an(words[target]) else "")
     first, opening = pieces[content[0]], words[roles.index(Role.WORD)]
-    if first.islower() and _PLAIN_WORD.fullmatch(words[printed[content[0]]]):
-        if not opening.islower():
-            letter = len(first) - len(first.lstrip("*"))
-            if len(capital := first[letter].upper()) == 1:
-                pieces[content[0]] = first[:letter] + capital + first[letter + 1 :]
+    is_plain = first.islower() and _PLAIN_WORD.fullmatch(words[printed[content[0]]])
+    if is_plain and not opening.islower():
+        letter = len(first) - len(first.lstrip("*"))
+        if len(capital := first[letter].upper()) == 1:
+            pieces[content[0]] = first[:letter] + capital + first[letter + 1 :]
 
     text = pieces[0]
     for previous, index, piece in zip(printed, printed[1:], pieces[1:], strict=False):

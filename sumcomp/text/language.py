@@ -4,11 +4,19 @@ import re
 import unicodedata
 
 _ENGLISH = frozenset(
-    ["the", "of", "and", "to", "is", "was", "were", "are", "that", "with", "for", "on", "it", "this", "have", "has", "had", "be", "been", "by", "from", "at", "not", "but", "they", "he", "she", "you", "we", "his", "her", "their", "will", "would", "which", "who", "what", "there", "said", "its", "or", "my", "very", "after", "about", "can", "if", "your", "our", "when", "than"]
+    """the of and to is was were are that with for on it this have has had be been by from at not
+    but they he she you we his her their will would which who what there said its or my very after
+    about can if your our when than""".split()
 )
 # Frequent words of other languages in Latin script that are rare in English.
 _FOREIGN = frozenset(
-    ["der", "die", "das", "und", "ist", "nicht", "ein", "eine", "einen", "mit", "auf", "für", "von", "zu", "dem", "den", "im", "sich", "wird", "wurde", "auch", "nach", "bei", "aus", "ich", "sie", "wir", "sind", "le", "la", "les", "des", "du", "et", "est", "une", "un", "dans", "pour", "qui", "que", "pas", "sur", "au", "aux", "avec", "ce", "il", "elle", "sont", "été", "ont", "je", "nous", "de", "el", "los", "las", "y", "en", "por", "con", "para", "una", "del", "se", "es", "su", "al", "lo", "más", "fue", "está", "di", "che", "è", "della", "per", "non", "gli", "nel", "sono", "alla", "dei", "os", "da", "em", "um", "uma", "não", "foi", "na", "ao", "het", "een", "van", "niet", "zijn", "voor", "dat", "te", "op", "och", "att", "det", "är", "som", "på", "av", "för", "inte", "og", "er", "til", "ikke", "af", "har", "nie", "się", "w", "z", "że", "jest", "je", "v", "ve", "bir", "bu", "için", "ile", "yang", "dan", "ini", "itu", "untuk", "dengan", "dari", "tidak", "ke", "ja", "ei", "oli", "että", "az", "és", "hogy", "nem", "egy", "și", "în", "cu", "pe", "este", "của", "và", "là", "không", "có", "ang", "ng", "mga", "sa", "ya", "wa", "kwa"]
+    """der die das und ist nicht ein eine einen mit auf für von zu dem den im sich wird wurde auch
+    nach bei aus ich sie wir sind le la les des du et est une un dans pour qui que pas sur au aux
+    avec ce il elle sont été ont je nous de el los las y en por con para una del se es su al lo más
+    fue está di che è della per non gli nel sono alla dei os da em um uma não foi na ao het een van
+    niet zijn voor dat te op och att det är som på av för inte og er til ikke af har nie się w z
+    że jest je v ve bir bu için ile yang dan ini itu untuk dengan dari tidak ke ja ei oli että az
+    és hogy nem egy și în cu pe este của và là không có ang ng mga sa ya wa kwa""".split()
 )
 _KANA = re.compile("[\u3041-\u30fa\uff66-\uff9d]")
 _CJK = re.compile("[\u3041-\u30ff\u3400-\u9fff\uff66-\uff9d]")

@@ -7,12 +7,17 @@ from sumcomp.text.model import Span
 
 # These never end a sentence.
 TITLES = frozenset(
-    ["Mr", "Mrs", "Ms", "Messrs", "Mme", "Mlle", "Dr", "Drs", "Prof", "Rev", "Fr", "Gen", "Lt", "Col", "Maj", "Capt", "Cpl", "Sgt", "Pvt", "Pfc", "Spc", "Adm", "Cmdr", "Brig", "Gov", "Sen", "Sens", "Rep", "Reps", "Pres", "Supt", "Det", "Insp", "Hon", "Atty", "Asst", "Mt", "Ft", "St", "Ste", "vs", "v", "cf", "viz", "approx", "e.g", "i.e", "E.g", "I.e"]
+    """Mr Mrs Ms Messrs Mme Mlle Dr Drs Prof Rev Fr Gen Lt Col Maj Capt Cpl Sgt Pvt Pfc Spc Adm Cmdr
+    Brig Gov Sen Sens Rep Reps Pres Supt Det Insp Hon Atty Asst Mt Ft St Ste vs v cf viz approx
+    e.g i.e E.g I.e""".split()
 )
 # These may.
-_SHORT_FORMS = ["Inc", "Corp", "Co", "Cos", "Ltd", "Bros", "Jr", "Sr", "Esq", "Dept", "Univ", "Assn", "Ave", "Blvd", "Rd", "Hwy", "Jan", "Feb", "Apr", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec", "Tues", "Thurs", "Ala", "Ariz", "Calif", "Colo", "Conn", "Fla", "Ga", "Ind", "Kan", "Ky", "Md", "Mich", "Minn", "Mont", "Neb", "Nev", "Okla", "Tenn", "Va", "Vt", "Wis", "Wyo", "etc", "al", "ft", "lb", "lbs", "oz", "sq", "Ph.D"]
+_SHORT_FORMS = """Inc Corp Co Cos Ltd Bros Jr Sr Esq Dept Univ Assn Ave Blvd Rd Hwy Jan Feb Apr Aug
+    Sep Sept Oct Nov Dec Tues Thurs Ala Ariz Calif Colo Conn Fla Ga Ind Kan Ky Md Mich Minn Mont
+    Neb Nev Okla Tenn Va Vt Wis Wyo etc al ft lb lbs oz sq Ph.D""".split()
 # These are ordinary words too, unless a number or a comma follows.
-_BEFORE_NUMBERS = ["No", "Nos", "no", "Fig", "Figs", "fig", "Eq", "Vol", "vol", "Art", "Sec", "Ch", "pp", "p", "ca", "Mar", "Jun", "Jul", "Mass", "Miss", "Ill", "Pa", "La", "Mo", "Ore", "Wash", "Del", "Ark", "Tex", "Rs", "Ref", "Tab"]
+_BEFORE_NUMBERS = """No Nos no Fig Figs fig Eq Vol vol Art Sec Ch pp p ca Mar Jun Jul Mass Miss Ill
+    Pa La Mo Ore Wash Del Ark Tex Rs Ref Tab""".split()
 
 
 def _any_of(words: list[str] | frozenset[str]) -> str:
