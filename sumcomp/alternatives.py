@@ -20,7 +20,7 @@ MOST_BEST = 1000
 
 class _Cutter:
     def __init__(self, job: Job, compressor: "Compressor") -> None:
-        if len(job.sentences) != 1 or job.languages != {"en"}:
+        if len(job.sentences) != 1 or "en" not in job.languages:
             raise SumcompError("alternative cuts take exactly one English sentence")
         if job.settings.query:
             raise SumcompError("alternative cuts take no query; use compress")

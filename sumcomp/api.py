@@ -16,6 +16,8 @@ from sumcomp.text.model import Document
 
 if TYPE_CHECKING:
     from sumcomp.compression.compressor import Compressor
+    from sumcomp.extraction.background import Background
+    from sumcomp.extraction.weights import Weights
 
 
 class Model:
@@ -29,6 +31,7 @@ class Model:
     ) -> None:
         self.checkpoint = None if checkpoint is None else Path(checkpoint).expanduser().absolute()
         self.device, self.parser = device, parser
+        self._backgrounds: dict[str, Background | None] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shared_model, (self.checkpoint, self.device, self.parser)
@@ -107,11 +110,27 @@ class Model:
         done = iter(map(self._summarize, pending) if is_summary else self._compress(pending))
         return [next(done) if isinstance(each, Job) else each for each in outcomes]
 
+    @cached_property
+    def _weights(self) -> "Weights":
+        from sumcomp.extraction.weights import load_weights
+
+        return load_weights(self.checkpoint)
+
+    def _own_background(self, language: str) -> "Background | None":
+        """The table that a training run built, if this checkpoint is one."""
+        from sumcomp.extraction.background import load_background
+
+        if self.checkpoint and language not in self._backgrounds:
+            folder = self.checkpoint / "background" / language
+            self._backgrounds[language] = load_background(folder) if folder.is_dir() else None
+        return self._backgrounds.get(language)
+
     def _summarize(self, job: Job) -> Result | Failure:
         from sumcomp.selection.summary import select_summary
 
         settings = job.settings
         compressor = self.compressor if settings.compress and "en" in job.languages else None
+        is_asked = settings.query and "en" in job.languages
         assert job.budget is not None
         try:
             choices = select_summary(
@@ -122,7 +141,10 @@ class Model:
                 query=settings.query,
                 keep=settings.keep,
                 guards=settings.guards,
-                background=settings.background,
+                background=settings.background
+                or self._own_background(job.languages.most_common(1)[0][0]),
+                weights=self._weights,
+                word_vectors=self.compressor.word_vectors if is_asked else None,
             )
         except SumcompError as error:
             return Failure(job.id, error)

@@ -1,5 +1,6 @@
 """One piece of work: its sentences, its budget, and what the user should be told about it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
@@ -24,7 +25,7 @@ class Job:
         self.documents, self.settings, self.id = documents, settings, id
         self.split = [split_sentences(document) for document in documents]
         self.sentences = [sentence for sentences in self.split for sentence in sentences]
-        self.languages = {sentence.language for sentence in self.sentences}
+        self.languages = Counter(sentence.language for sentence in self.sentences)
         self.notices = [] if self.sentences else ["the input holds no text"]
         if settings.compress:
             self.notices += [
@@ -60,7 +61,7 @@ class Job:
         return sum(count(document.text) for document in self.documents)
 
     def _is_unspaced(self) -> bool:
-        if self.languages <= {"en"}:
+        if self.languages.keys() <= {"en"}:
             return False
         return self._size(len) > _LONGEST_SPACED_WORD * self._size(count_words)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 from sumcomp.errors import SumcompError
 
@@ -50,6 +50,8 @@ class Settings:
 
     @classmethod
     def of(cls, task: Task, options: Mapping[str, Any]) -> "Settings":
+        if task not in get_args(Task):
+            raise SumcompError(f"the task must be summarize or compress, not {task!r}")
         known = (SummaryOptions if task == "summarize" else CompressOptions).__annotations__
         if unknown := sorted(set(options) - set(known)):
             raise TypeError(f"{task} has no option {unknown[0]!r}; it takes {', '.join(known)}")

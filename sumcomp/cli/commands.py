@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any, TypeVar
 
-from sumcomp.api import Model, load
+from sumcomp.api import Model, load, shared_model
 from sumcomp.batch import read_jobs
 from sumcomp.errors import SumcompError, notify
 from sumcomp.options import Settings, SummaryOptions
@@ -45,7 +45,7 @@ def run_jobs(arguments: Namespace) -> int:
 def _model(arguments: Namespace) -> Model:
     if arguments.checkpoint or arguments.device or arguments.parser:
         return load(arguments.checkpoint, device=arguments.device, parser=arguments.parser)
-    return Model()
+    return shared_model(None, None, None)
 
 
 def _rendered(result: Result, arguments: Namespace) -> str:

@@ -1,5 +1,7 @@
 """Optional dependencies, imported when they are used."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
@@ -10,11 +12,18 @@ class MissingExtraError(SumcompError, ImportError):
     """The job needs a package that is not installed."""
 
 
-def require(module: str, extra: str, purpose: str) -> ModuleType:
+@contextmanager
+def needing(extra: str, purpose: str) -> Iterator[None]:
+    """Around the imports of an extra."""
     try:
-        return import_module(module)
+        yield
     except ImportError as error:
         raise MissingExtraError(
             f"{purpose} needs the '{extra}' extra ({error}); "
             f"in the sumcomp checkout, run: pip install '.[{extra}]'"
         ) from error
+
+
+def require(module: str, extra: str, purpose: str) -> ModuleType:
+    with needing(extra, purpose):
+        return import_module(module)
