@@ -2,15 +2,20 @@
 
 import json
 import logging
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from omegaconf import DictConfig
+from tqdm import tqdm
 
+from sumcomp.api import load
 from sumcomp.checkpoint import load_compressor
-from sumcomp.errors import SumcompError
+from sumcomp.errors import BudgetError, SumcompError
 from sumcomp.evaluation.metrics import Scored, reference_ratio, signature
 from sumcomp.evaluation.reporting import write_table
+from sumcomp.rendering.result import Failure
 from sumcomp.text.decoding import read_lines, suffix_of
 from sumcomp.text.tables import JSON_SUFFIXES, read_json
 from sumcomp.training.cutting import Cutter
@@ -19,6 +24,8 @@ from sumcomp.training.parses import Parses
 from sumcomp.training.splits import load_splits
 
 log = logging.getLogger(__name__)
+
+_WORD = re.compile(r"(?!n't$)[\w&]")
 
 
 def evaluate_compression(cfg: DictConfig, folder: Path) -> dict[str, float]:
@@ -93,4 +100,33 @@ def _run(checkpoint: str | None, pairs: Sequence[Pair], cfg: DictConfig) -> list
 
 
 def _through_the_api(checkpoint: str | None, pairs: Sequence[Pair], cfg: DictConfig) -> list[str]:
-    raise NotImplementedError
+    """Sentence splitting, tokenising, budgets and realisation, as a user gets them."""
+    jobs = [_job(pair, cfg.input, cfg.length) for pair in pairs]
+    model = load(checkpoint, device=cfg.device, parser=cfg.parser)
+    outcomes = model.stream("compress", jobs, guards=cfg.guards)
+    texts, raised = [], 0
+    for job, outcome in zip(tqdm(jobs, unit="pair", disable=None), outcomes, strict=True):
+        if isinstance(outcome, Failure):
+            if not isinstance(outcome.error, BudgetError):
+                raise outcome.error
+            outcome = model.compress(job["source"], words=outcome.error.smallest, guards=cfg.guards)
+            raised += 1
+        texts.append(outcome.text)
+    if raised:
+        log.info("%d budgets were raised to the smallest that has a faithful cut", raised)
+    return texts
+
+
+def _job(pair: Pair, field: str, length: str) -> dict[str, Any]:
+    text = pair.raw_source if field == "raw_source" else pair.source
+    if text is None:
+        raise SumcompError(f"the pair {pair.id} has no raw_source; use input=source")
+    if length == "natural":
+        return {"source": text}
+    # In written text, punctuation and clitics join their words and so cost nothing.
+    joined = field == "raw_source" and pair.spaced
+    counts = [
+        sum(not joined or bool(_WORD.match(token)) for token in reference.split())
+        for reference in pair.compressions
+    ]
+    return {"source": text, "words": max(1, round(sum(counts) / len(counts)))}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from itertools import pairwise
 from typing import Any
@@ -56,9 +56,8 @@ def reference_ratio(pairs: Sequence[Pair]) -> float:
     return float(sum(each) / len(pairs))
 
 
-def _bleu(means: np.ndarray) -> float:
-    """From the means of sentences' counts: BLEU uses only their ratios."""
-    counts = means.tolist()
+def _bleu(sentences: int, means: np.ndarray) -> float:
+    counts = (means * sentences).round().astype(int).tolist()
     return BLEU.compute_bleu(counts[2:6], counts[6:], counts[0], counts[1]).score / 100
 
 
@@ -78,7 +77,8 @@ class Scored:
             overlaps = [metric(output, pair.compressions) for metric in (token_f1, bigram_f1)]
             scores.append([*overlaps, compression_ratio(output, pair.source)])
         unigrams, bigrams, ratios = np.array(scores).T
-        columns = [(unigrams, float), (bigrams, float), (np.array(counts), _bleu), (ratios, float)]
+        corpus_bleu = np.array(counts), partial(_bleu, len(counts))
+        columns = [(unigrams, float), (bigrams, float), corpus_bleu, (ratios, float)]
         return dict(zip(HEADINGS, columns, strict=True))
 
     def values(self) -> dict[str, float]:

@@ -24,14 +24,13 @@ class BeneparParser:
     def __init__(self, name: str, device: str = "cpu") -> None:
         self._benepar = require("benepar", "benepar", "parsing with benepar")
         _restore_special_tokens_method()
+        locate = self._benepar.integrations.downloader.locate_model
         try:
-            path = Path(
-                self._benepar.integrations.downloader.locate_model(str(Path(name).expanduser()))
-            )
+            path = Path(locate(str(Path(name).expanduser())))
         except LookupError:
             raise SumcompError(
-                f"the benepar model {name} is not installed and is not a folder; to get a "
-                "published model, run: python -c \"import benepar; benepar.download('benepar_en3')\""
+                f"the benepar model {name} is neither installed nor a folder; to get a published "
+                "model, run: python -c \"import benepar; benepar.download('benepar_en3')\""
             ) from None
         try:
             self._parser = self._benepar.Parser(str(path))

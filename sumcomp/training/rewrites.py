@@ -12,6 +12,7 @@ from sumcomp.compression.compressor import RewriteModel, Settings
 from sumcomp.compression.noisy_channel import NoisyChannel, count_events
 from sumcomp.errors import SumcompError
 from sumcomp.storage import has_part
+from sumcomp.syntax import parser as bundled
 from sumcomp.training.examples import aligned
 from sumcomp.training.lengths import tune
 from sumcomp.training.likelihood import train_maxent
@@ -23,6 +24,10 @@ PARTS = {"maxent": compressor.PART, "noisy_channel": noisy_channel.PART}
 
 
 def open_parses(cfg: DictConfig, device: str) -> Parses:
+    if cfg.checkpoint is not None and not any(
+        has_part(Path(cfg.checkpoint), part) for part in (bundled.PART, *PARTS.values())
+    ):
+        raise SumcompError(f"the checkpoint {cfg.checkpoint} holds no trained model")
     parser, source = load_parser(cfg.checkpoint, device), load_tree_source(cfg.parser, device)
     return Parses(parser, source, cfg.cache, cfg.data.trees)
 
