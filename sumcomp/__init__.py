@@ -1,5 +1,6 @@
 """Cut documents or sentences to a hard budget by deletion alone, every word traceable."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
     from sumcomp.rendering.result import Failure, Result, ResultSentence
     from sumcomp.text.files import read_documents
     from sumcomp.text.model import Document
+
+# ONNX Runtime would otherwise report to its makers, and sumcomp stays offline.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = [
