@@ -4,8 +4,9 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from sumcomp.compression import compressor
+from sumcomp.compression import compressor, noisy_channel
 from sumcomp.compression.compressor import Compressor, RewriteModel
+from sumcomp.compression.noisy_channel import NoisyChannel
 from sumcomp.errors import SumcompError
 from sumcomp.resources import CHECKPOINTS
 from sumcomp.storage import has_part
@@ -23,12 +24,18 @@ def load_compressor(
     `parser` is "bundled", "benepar", or a benepar model's name or folder.
     """
     folder = DEFAULT if path is None else Path(path)
-    if not any(has_part(folder, part) for part in (bundled.PART, compressor.PART)):
+    parts = (bundled.PART, compressor.PART, noisy_channel.PART)
+    if not any(has_part(folder, part) for part in parts) and not (folder / "selection").is_dir():
         problem = "holds no trained model" if folder.is_dir() else "is not a folder"
         raise SumcompError(f"the checkpoint {folder} {problem}")
-    device = device or default_device()
-    model = RewriteModel.load(folder if has_part(folder, compressor.PART) else DEFAULT)
-    return Compressor(load_parser(folder, device), model, load_tree_source(parser, device))
+    device = _checked(device) if device else default_device()
+    model: RewriteModel | NoisyChannel
+    if has_part(folder, noisy_channel.PART):
+        model = NoisyChannel.load(folder)
+    else:
+        model = RewriteModel.load(folder if has_part(folder, compressor.PART) else DEFAULT)
+    trees = load_tree_source(parser or model.record.get("parser"), device)
+    return Compressor(load_parser(folder, device), model, trees)
 
 
 def load_parser(path: str | Path | None = None, device: str = "cpu") -> Parser:
@@ -54,3 +61,11 @@ def default_device() -> str:
     import torch
 
     return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def _checked(device: str) -> str:
+    if device != "cpu":
+        from sumcomp.syntax.network import torch_device
+
+        torch_device(device)
+    return device

@@ -25,7 +25,7 @@ encoder:
   head_rate: 1.0e-3
   bfloat16: true  # 3.5 times faster on a processor that has it, and slower on one that has not
 trainer:
-  steps: 15000
+  steps: 12000
   rate: 2.5e-4
   warmup: 0.02
   decay: 0.6

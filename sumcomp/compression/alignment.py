@@ -6,7 +6,9 @@ from sumcomp.syntax.tree import Tree
 
 
 def align(
-    source: Sequence[str], compression: Sequence[str], gap_cost: Callable[[int, int], int] | None = None
+    source: Sequence[str],
+    compression: Sequence[str],
+    gap_cost: Callable[[int, int], int] | None = None,
 ) -> tuple[int, ...] | None:
     """The source positions of the compression's words, or None if it is not a deletion.
 

@@ -1,17 +1,18 @@
 """Sentences in, scored and guarded cuts out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
-from sumcomp.compression.cut import Cut
-from sumcomp.compression.decoder import Decoder, TangledConstraintsError, by_alpha
+from sumcomp.compression.analysis import Analysis, Settings
+from sumcomp.compression.decoder import Constraint
 from sumcomp.compression.features import TABLE_BITS, extract
 from sumcomp.compression.forest import Forest
-from sumcomp.compression.guards import guard_constraints, simplified
+from sumcomp.compression.guards import Guards, guard_constraints
+from sumcomp.compression.identifiers import unbroken
 from sumcomp.jit import compile_from_now_on
 from sumcomp.storage import damaged, load_part, save_part
 from sumcomp.syntax.parser import Parsed, Parser, TreeSource
@@ -27,23 +28,12 @@ INTERPRETED_WORDS = 150  # more than this is quicker with compiled loops
 class RewriteScorer(Protocol):
     """What the decoder needs from a model: a score for each edge of each forest."""
 
-    settings: "Settings"
+    settings: Settings
 
     def score(self, forests: Sequence[Forest], dense: "Dense") -> list[np.ndarray]: ...
 
 
 Dense = Sequence[tuple[np.ndarray, np.ndarray]] | None
-
-
-@dataclass
-class Settings:
-    """How a rewrite model scores cuts and chooses a length."""
-
-    local: bool = True  # normalised node by node, not over the tree
-    dense: bool = False  # reads the encoder's features
-    alpha: float = 0.0  # chooses the length when there are no dense features
-    overlap_weight: float = 0.0  # rewards each kept word's keep probability
-    length_shift: float = 0.0  # added to the logits when the length is chosen for expected F1
 
 
 @dataclass
@@ -74,7 +64,9 @@ class RewriteModel:
 
     def score(self, forests: Sequence[Forest], dense: Dense) -> list[np.ndarray]:
         scores = extract(forests, dense).edge_scores(self.table, self.projection)
-        parts = np.split(scores, np.cumsum([len(forest.edges) for forest in forests[:-1]], dtype=int))
+        parts = np.split(
+            scores, np.cumsum([len(forest.edges) for forest in forests[:-1]], dtype=int)
+        )
         if self.settings.dense and not self.settings.local:
             return parts  # one constant for the whole tree changes no choice
         import torch
@@ -86,71 +78,6 @@ class RewriteModel:
         return parts
 
 
-class Analysis:
-    """One parsed and scored sentence, ready to be cut in any way."""
-
-    def __init__(
-        self, forest: Forest, scores: np.ndarray, logits: np.ndarray, settings: Settings, guards: bool
-    ) -> None:
-        self.tree = forest.tree
-        self.keep_probability = _sigmoid(logits)
-        self._logits, self._settings, self._scores = logits, settings, scores
-        self._constraints = guard_constraints(self.tree) if guards else []
-        self._decoder = Decoder(forest, scores, self._constraints)
-
-    @property
-    def tags(self) -> list[str]:
-        return self.tree.tags
-
-    def _bonus(self, bonus: Sequence[float] | np.ndarray | None) -> np.ndarray:
-        own = self._settings.overlap_weight * (self.keep_probability - 0.5)
-        return own if bonus is None else own + bonus
-
-    def cuts(
-        self,
-        costs: Sequence[int] | None = None,
-        bonus: Sequence[float] | np.ndarray | None = None,
-        keep: Iterable[int] = (),
-    ) -> list[Cut]:
-        """The best cut at each cost, cheapest first. The last is the whole sentence."""
-        keep, size, gains = tuple(keep), len(self.tree.words), self._bonus(bonus)
-        try:
-            cuts = self._decoder.cuts(costs, gains, keep)
-        except TangledConstraintsError:
-            forest = self._decoder.forest
-            self._decoder = Decoder(forest, self._scores, simplified(self._constraints))
-            cuts = self._decoder.cuts(costs, gains, keep)
-        if len(cuts[-1].kept) < size:  # it saved only free punctuation
-            cuts[-1] = cuts[-1]._replace(kept=tuple(range(size)))
-        return cuts
-
-    def best(
-        self,
-        count: int,
-        costs: Sequence[int] | None = None,
-        bonus: Sequence[float] | np.ndarray | None = None,
-        keep: Iterable[int] = (),
-        *,
-        least: int = 0,
-        most: float = float("inf"),
-    ) -> list[Cut]:
-        """The `count` best cuts that cost from `least` to `most`, best first."""
-        self.cuts(costs)  # settles which constraints the decoder can carry
-        return self._decoder.best(count, costs, self._bonus(bonus), keep, least=least, most=most)
-
-    def natural(self, cuts: Sequence[Cut]) -> Cut:
-        """The cut to give when no length is asked for."""
-        if not self._settings.dense:
-            return by_alpha(cuts, self._settings.alpha)
-        chances = _sigmoid(self._logits + self._settings.length_shift).tolist()
-        expected = sum(chances)
-        return max(cuts, key=lambda c: sum([chances[i] for i in c.kept]) / (len(c.kept) + expected))
-
-
-def _sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(0.5 * logits.astype(np.float64))
-
-
 def dense_inputs(parsed: Parsed, ratio: float | None) -> tuple[np.ndarray, np.ndarray]:
     """The keep logits for this share of the words, and the vectors that they were read from."""
     return (parsed.logits * ratio_weights(ratio)).sum(axis=1), parsed.features
@@ -159,42 +86,59 @@ def dense_inputs(parsed: Parsed, ratio: float | None) -> tuple[np.ndarray, np.nd
 class Compressor:
     """The bundled encoder with a rewrite model. `trees` replaces the encoder's own parses."""
 
-    def __init__(self, parser: Parser, model: RewriteScorer, trees: TreeSource | None = None) -> None:
-        self.parser, self.model, self._trees = parser, model, trees
+    def __init__(
+        self, parser: Parser, model: RewriteScorer, trees: TreeSource | None = None
+    ) -> None:
+        self.parser, self.model, self.trees = parser, model, trees
         self.word_vectors = parser.word_vectors
 
     def read(self, sentences: Sequence[Sequence[str]]) -> list[Parsed]:
         if sum(map(len, sentences)) > INTERPRETED_WORDS:
             compile_from_now_on()
         parses = self.parser.read(sentences)
-        if self._trees is None:
+        if self.trees is None:
             return parses
-        trees = self._trees.parse(sentences)
+        trees = self.trees.parse(sentences)
         return [parsed._replace(tree=tree) for parsed, tree in zip(parses, trees, strict=True)]
 
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
-        return (self._trees or self.parser).parse(sentences)
+        return (self.trees or self.parser).parse(sentences)
 
     def analyse(
-        self, sentences: Sequence[Sentence], *, guards: bool = True, ratio: float | None = None
+        self,
+        sentences: Sequence[Sentence],
+        *,
+        guards: bool = True,
+        ratio: float | Sequence[float | None] | None = None,
     ) -> list[Analysis]:
-        """`ratio` is roughly the share of each sentence that the caller means to keep."""
+        """`ratio` is roughly the share that the caller means to keep, of all or of each."""
+        ratios = ratio if isinstance(ratio, Sequence) else [ratio] * len(sentences)
         analyses = []
         for start in range(0, len(sentences), BATCH_SENTENCES):
-            parses = self.read([s.words for s in sentences[start : start + BATCH_SENTENCES]])
-            analyses += self.analyse_parsed(parses, [ratio] * len(parses), guards=guards)
+            batch = slice(start, start + BATCH_SENTENCES)
+            parses = self.read([sentence.words for sentence in sentences[batch]])
+            fixed = list(map(unbroken, sentences[batch]))
+            analyses += self.analyse_parsed(parses, ratios[batch], guards=guards, fixed=fixed)
         return analyses
 
     def analyse_parsed(
-        self, parses: Sequence[Parsed], ratios: Sequence[float | None], *, guards: bool = True
+        self,
+        parses: Sequence[Parsed],
+        ratios: Sequence[float | None],
+        *,
+        guards: bool = True,
+        fixed: Sequence[list[Constraint]] = (),
     ) -> list[Analysis]:
+        """`fixed` holds each sentence's constraints that apply with or without the guards."""
         if not parses:
             return []
         settings = self.model.settings
         forests = [Forest(parsed.tree) for parsed in parses]
         dense = [dense_inputs(parsed, ratio) for parsed, ratio in zip(parses, ratios, strict=True)]
         scores = self.model.score(forests, dense if settings.dense else None)
-        return [
-            Analysis(forest, edges, logits, settings, guards)
-            for forest, edges, (logits, _) in zip(forests, scores, dense, strict=True)
-        ]
+        analyses = []
+        for place, forest in enumerate(forests):
+            rules = guard_constraints(forest.tree) if guards else Guards([], [])
+            rules.meaning.extend(fixed[place] if fixed else ())
+            analyses.append(Analysis(forest, scores[place], dense[place][0], settings, rules))
+        return analyses

@@ -22,6 +22,14 @@ class TangledConstraintsError(SumcompError):
     """Too many constraints overlap to be carried as state."""
 
 
+def untangled(constraints: Sequence[Constraint], size: int) -> list[Constraint]:
+    """Stricter constraints that need less state: first without choices, at last a single chain."""
+    plain = [(conditions[-1:], options[:1]) for conditions, options in constraints]
+    if plain != list(constraints):
+        return plain
+    return [((token,), ((token + 1) % size,)) for token in range(size)]
+
+
 def _masks(size: int, constraints: Iterable[Constraint]) -> np.ndarray:
     requires, met_if_kept, met_if_dropped = ([0] * (size + 1) for _ in range(3))
     clauses = 0
@@ -49,9 +57,9 @@ class Decoder:
     """
 
     def __init__(
-        self, forest: Forest, edge_scores: np.ndarray, constraints: Iterable[Constraint] = ()
+        self, forest: Forest, edge_scores: np.ndarray, constraints: Sequence[Constraint] = ()
     ) -> None:
-        self.forest = forest
+        self.forest, self.constraints = forest, constraints
         self._size = len(forest.tree.words)
         self._edge_scores = np.ascontiguousarray(edge_scores, dtype=np.float64)
         self._masks = _masks(self._size, constraints)
@@ -68,7 +76,9 @@ class Decoder:
         prices = np.ones(size, dtype=np.int64) if costs is None else np.array(costs, dtype=np.int64)
         gains = np.zeros(size) if bonus is None else np.array(bonus, dtype=np.float64)
         if prices.shape != (size,) or gains.shape != (size,) or prices.min() < 0:
-            raise SumcompError(f"expected a bonus, and a cost of 0 or more, for each of {size} tokens")
+            raise SumcompError(
+                f"expected a bonus, and a cost of 0 or more, for each of {size} tokens"
+            )
         gains[list(drop)] = -np.inf
         forced = np.zeros(size, dtype=np.int64)
         forced[list(keep)] = 1
@@ -88,7 +98,9 @@ class Decoder:
         marks = (kept[reached, :, None] >> np.arange(min(size, BITS)) & 1).astype(np.uint8)
         return [
             Cut(cost, score, tuple(compress(tokens, row.tobytes())))
-            for cost, score, row in zip(reached.tolist(), scores[reached].tolist(), marks, strict=True)
+            for cost, score, row in zip(
+                reached.tolist(), scores[reached].tolist(), marks, strict=True
+            )
         ]
 
     def best(
@@ -115,7 +127,9 @@ class Decoder:
         while queue and len(found) < count:
             _, cut, kept, dropped = heapq.heappop(queue)
             found.append(cut)
-            for token in sorted(set(range(self._size)) - kept - dropped) if len(found) < count else ():
+            for token in (
+                sorted(set(range(self._size)) - kept - dropped) if len(found) < count else ()
+            ):
                 if token in cut.kept:
                     offer(kept, dropped | {token})
                     kept |= {token}

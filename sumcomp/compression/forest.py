@@ -22,7 +22,9 @@ NARROW = 5
 HEAD, TAIL, NODE, CHILD, KEEP, POSITION, MARKS, SOLE, KEPT_LABELS, LEVEL = range(10)
 # SOLE: 0 none kept, SEVERAL, or 1 + (it has the node's label) + 2 * (it has the parent's label).
 SEVERAL = 5
-LABEL, PARENT, START, END, HEAD_WORD, HEAD_CHILD, LEFT, RIGHT, FIRST, LAST, WIDTH, DEPTH, RULE = range(13)
+LABEL, PARENT, START, END, HEAD_WORD, HEAD_CHILD, LEFT, RIGHT, FIRST, LAST, WIDTH, DEPTH, RULE = (
+    range(13)
+)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -42,7 +42,10 @@ def best_by_cost(
         spent[token + 1] = spent[token] + costs[token]
         pinned[token + 1] = pinned[token] + forced[token]
         for w in range(words):
-            for side, old, new, at in ((0, token, token + 1, token), (1, size - token, size - token - 1, size - token - 1)):
+            for side, old, new, at in (
+                (0, token, token + 1, token),
+                (1, size - token, size - token - 1, size - token - 1),
+            ):
                 mentions = masks[MET_IF_KEPT, at, w] | masks[MET_IF_DROPPED, at, w]
                 outside[side, new, w] = outside[side, old, w] | masks[REQUIRES, at, w]
                 outside[2 + side, new, w] = outside[2 + side, old, w] | mentions

@@ -46,7 +46,9 @@ class Partition:
             sums = torch.zeros_like(inside).index_add(0, heads, (terms - peaks).exp())
             # Edges that share a head write the same value, so each carries a share of it.
             shares = torch.bincount(heads)[heads]
-            inside = inside.index_add(0, heads, (sums.index_select(0, heads).log() + peaks) / shares)
+            inside = inside.index_add(
+                0, heads, (sums.index_select(0, heads).log() + peaks) / shares
+            )
         return scores - inside.index_select(0, self._normalisers)
 
 

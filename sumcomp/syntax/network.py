@@ -14,7 +14,6 @@ from sumcomp.syntax.quantise import dequantise
 from sumcomp.syntax.shape import MAX_WIDTH, NORM_EPSILON, RATIO_KNOTS, Shape
 
 
-
 class Layer(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -94,4 +93,6 @@ def torch_device(name: str) -> torch.device:
     try:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError) as error:
-        raise SumcompError(f"cannot use the device {name!r}: {str(error).splitlines()[0]}") from error
+        raise SumcompError(
+            f"cannot use the device {name!r}: {str(error).splitlines()[0]}"
+        ) from error

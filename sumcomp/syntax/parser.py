@@ -141,7 +141,9 @@ class Parser:
 
 def _cores() -> int:
     """The cores that this process may use; OMP_NUM_THREADS lowers that, as Ray workers set it."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
     wanted = os.environ.get("OMP_NUM_THREADS", "")
     return min(cores, int(wanted)) if wanted.isdigit() else cores
 

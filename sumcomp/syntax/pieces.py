@@ -64,5 +64,8 @@ class PieceSplitter:
         counts = np.array([*sizes, 1])
         last = counts.cumsum() - 1
         return Pieces(
-            np.array([*ids, self._end]), np.array([*cases, 0]).repeat(counts), last - counts + 1, last
+            np.array([*ids, self._end]),
+            np.array([*cases, 0]).repeat(counts),
+            last - counts + 1,
+            last,
         )

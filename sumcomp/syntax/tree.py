@@ -10,9 +10,20 @@ Bracket = tuple[int, int, str]
 class Tree:
     """Nodes below `len(words)` are the tagged words. Phrases follow, children first, root last."""
 
-    __slots__ = ("children", "ends", "head_children", "heads", "labels", "parents", "starts", "words")
+    __slots__ = (
+        "children",
+        "ends",
+        "head_children",
+        "heads",
+        "labels",
+        "parents",
+        "starts",
+        "words",
+    )
 
-    def __init__(self, words: Sequence[str], tags: Sequence[str], brackets: Iterable[Bracket]) -> None:
+    def __init__(
+        self, words: Sequence[str], tags: Sequence[str], brackets: Iterable[Bracket]
+    ) -> None:
         """`brackets` are (start, end, label), in the order in which they close."""
         size = len(words)
         self.words = list(words)

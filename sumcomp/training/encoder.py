@@ -73,7 +73,10 @@ def train_encoder(cfg: DictConfig, folder: Path) -> dict[str, float]:
         brackets = parser_scores(parser, dev_trees)["bracket_f1"]
         return {"bracket_f1": brackets, "keep_f1": _keep_f1(parser, dev_pairs)}
 
-    config = {"encoder": OmegaConf.to_container(options), "trainer": OmegaConf.to_container(trainer)}
+    config = {
+        "encoder": OmegaConf.to_container(options),
+        "trainer": OmegaConf.to_container(trainer),
+    }
     scores = fit(
         network,
         _optimiser(network, trainer.rate, options.head_rate),

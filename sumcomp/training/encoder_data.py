@@ -37,7 +37,9 @@ def load_trees(sources: Sequence[DictConfig]) -> list[Bracketing]:
     for source in sources:
         longest = source.get("max_words", MAX_WORDS)
         trees = [tree for tree in read_trees(source.path) if len(tree.words) <= longest]
-        for tree in random.Random(0).sample(trees, min(len(trees), source.get("limit", len(trees)))):
+        for tree in random.Random(0).sample(
+            trees, min(len(trees), source.get("limit", len(trees)))
+        ):
             tree = join_hyphens(tree)
             tree.brackets = [b for b in dict.fromkeys(tree.brackets) if b[2] not in _FLATTENED]
             examples.append(tree)

@@ -47,7 +47,9 @@ def parsing_loss(
         functional.binary_cross_entropy_with_logits(
             scores[inside], phrases[inside].float(), reduction="sum"
         )
-        + functional.cross_entropy(network.label(states[phrases]), targets[phrases], reduction="sum")
+        + functional.cross_entropy(
+            network.label(states[phrases]), targets[phrases], reduction="sum"
+        )
         + 0.5 * functional.cross_entropy(shape.tag_scores(outputs).mT, gold_tags, reduction="sum")
     )
     return total / lengths.sum()

@@ -24,12 +24,16 @@ _LAYER_PARTS = {
 def pretrained_network(name: str, tags: int, labels: int) -> tuple[Network, list[str]]:
     """The network with fresh heads, and its word pieces. `name` is a hub name or a folder."""
     try:
-        folder = Path(name if Path(name).is_dir() else snapshot_download(name, allow_patterns=_FILES))
+        folder = Path(
+            name if Path(name).is_dir() else snapshot_download(name, allow_patterns=_FILES)
+        )
         config = json.loads((folder / "config.json").read_text())
         vocabulary = (folder / "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
         saved = load_file(folder / "model.safetensors")
     except (OSError, ValueError) as error:
-        raise SumcompError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from error
+        raise SumcompError(
+            f"cannot load the encoder {name}: {str(error).splitlines()[0]}"
+        ) from error
     bert = {
         key.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): tensor
         for key, tensor in saved.items()
@@ -54,7 +58,10 @@ def pretrained_network(name: str, tags: int, labels: int) -> tuple[Network, list
         for index in range(shape.layers):
             theirs = f"encoder.layer.{index}"
             state[f"layers.{index}.attend.{kind}"] = torch.cat(
-                [bert[f"{theirs}.attention.self.{part}.{kind}"] for part in ("query", "key", "value")]
+                [
+                    bert[f"{theirs}.attention.self.{part}.{kind}"]
+                    for part in ("query", "key", "value")
+                ]
             )
             for ours, part in _LAYER_PARTS.items():
                 state[f"layers.{index}.{ours}.{kind}"] = bert[f"{theirs}.{part}.{kind}"]

@@ -1,0 +1,132 @@
+"""An accusation or a contested claim keeps who made it."""
+
+from collections.abc import Iterator, Sequence
+
+from sumcomp.compression.guards.reading import CLAUSES, FINITE, NAMES, PAUSES, VERBS, Reading
+
+_QUOTES = frozenset({'"', "``", "''", "“", "”"})
+
+
+def guard(reading: Reading) -> None:
+    for marker, source, claim in _reports(reading):
+        disputed = (
+            "claiming" in reading.kinds[marker]
+            or reading.holds(source, "partisan")
+            or _is_quoted(reading, claim)
+        )
+        if disputed:
+            reading.need(reading.verbs(claim), marker)
+        else:
+            reading.need(_contested(reading, source, claim), marker)
+
+
+def _reports(reading: Reading) -> Iterator[tuple[int, range, Sequence[int]]]:
+    """The word that attributes, the words that name the source, and the words of the claim."""
+    tree, words = reading.tree, reading.words
+
+    def outside(start: int, end: int) -> list[int]:
+        return [*range(start), *range(end, reading.size)]
+
+    for verb in sorted({*reading.find("reporting"), *reading.find("claiming")}):
+        if reading.tags[verb] not in VERBS:
+            continue
+        subject = reading.subject_of(verb)
+        source = reading.span(subject) if subject >= 0 else range(verb, verb)
+        following = reading.complements(verb)
+        clauses = [node for node in following if tree.labels[node] in ("S", "SBAR")]
+        if clauses and not reading.holds([tree.starts[clauses[0]]], "circumstantial"):
+            yield verb, source, reading.reach(verb)
+        elif subject >= 0:
+            start, end = min(verb, source.start), max(tree.ends[tree.parents[verb]], source.stop)
+            start -= words[start - 1] == "as"
+            objects = [n for n in following if tree.labels[n] == "NP" and not reading.is_time(n)]
+            if (words[start - 1] in PAUSES or words[start - 1] in _QUOTES) and (
+                not objects or words[verb] in ("told", "tell", "tells")
+            ):
+                clause = tree.parents[subject]
+                is_main = clause == tree.root and not any(
+                    tree.labels[child] in CLAUSES for child in tree.children[clause]
+                )
+                if not is_main or words[end] in PAUSES or words[verb].startswith("sa"):
+                    yield verb, source, outside(start, end)
+    for word in reading.find("attributing"):
+        end = tree.ends[tree.parents[word]]
+        reading.bind(reading.phrase(word, "attributing"))
+        yield word, range(word, end), outside(word, end)
+    if ":" in words[1:4]:  # "Police: ..."
+        colon = words.index(":", 1)
+        if reading.holds([colon - 1], "partisan", "accuser"):
+            reading.bind([colon - 1, colon])
+            yield colon - 1, range(colon), range(colon + 1, reading.size)
+
+
+def _is_quoted(reading: Reading, claim: Sequence[int]) -> bool:
+    """Whether the claim's first verb is in the speaker's own words."""
+    for word in claim:
+        if reading.words[word] in _QUOTES:
+            return True
+        if reading.tags[word] in FINITE:
+            break
+    return False
+
+
+def _contested(reading: Reading, source: range, claim: Sequence[int]) -> Iterator[int]:
+    """The words of a claim that would accuse or opine without their source."""
+    tree, tags = reading.tree, reading.tags
+    accuser = reading.holds(source, "accuser")
+    charged = False
+    for word in claim:
+        kinds, tag = reading.kinds[word], tags[word]
+        if tag in FINITE and "process" not in kinds:
+            charged = "allegedly" in reading.words[max(0, word - 1) : word + 2]
+        charged = charged or "process" in kinds
+        if charged:
+            continue
+        if "judgement" in kinds or ("misdeed" in kinds and tag in VERBS):
+            yield word
+        elif tag in VERBS:
+            subject = reading.subject_of(word)
+            head = tree.heads[subject] if subject >= 0 else -1
+            if tag in FINITE and subject >= 0 and _points_back(reading, subject, source, word):
+                yield word
+            elif reading.is_passive(word):
+                doers = [
+                    n for n in reading.complements(word) if reading.words[tree.starts[n]] == "by"
+                ]
+                if (
+                    "harm" in kinds
+                    and doers
+                    and not reading.holds(reading.span(doers[0]), "mishap")
+                ):
+                    yield word
+            elif "mishap" in reading.kinds[head] or tag == "MD" or "happening" in kinds:
+                continue
+            elif "harm" in kinds or (
+                accuser and subject >= 0 and "accuser" not in reading.kinds[head]
+            ):
+                yield word
+            elif _is_deed(reading, word, head) and reading.words[head] not in [
+                reading.words[i] for i in source
+            ]:
+                yield word
+
+
+def _points_back(reading: Reading, subject: int, source: range, verb: int) -> bool:
+    """Whether the claim opens with a pronoun that has only the source to refer to."""
+    start = reading.tree.starts[subject]
+    return "pronoun" in reading.kinds[start] and (
+        source.start < start
+        and not any(reading.tags[i] in FINITE for i in range(source.stop + 2, start))
+        or reading.words[start] in ("i", "we", "my", "our")
+    )
+
+
+def _is_deed(reading: Reading, verb: int, subject_head: int) -> bool:
+    """Whether a person or a body is said to have done something to something."""
+    if reading.tags[verb] not in ("VBD", "VBN"):
+        return False
+    doer = reading.tags[subject_head] in NAMES or reading.holds([subject_head], "agent", "pronoun")
+    labels = reading.tree.labels
+    return doer and any(
+        labels[n] == "NP" and not reading.is_time(n) for n in reading.complements(verb)
+    )

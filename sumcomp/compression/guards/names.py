@@ -1,0 +1,69 @@
+"""Names stay whole, and so do pairs of quotation marks and brackets."""
+
+from sumcomp.compression.guards.reading import NAMES, NOUNS, Reading
+
+_CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"', "``": "''", "`": "'", "“": "”"}
+
+
+def guard(reading: Reading) -> None:
+    _names(reading)
+    _pairs(reading)
+
+
+def _names(reading: Reading) -> None:
+    words, tags, kinds = reading.words, reading.tags, reading.kinds
+    capitals = [word[0].isupper() if word else False for word in reading.tree.words]
+    # Capitals tell of a name where the tagger missed one, unless the text is a headline.
+    telling = 3 * sum(capitals) < 2 * reading.size
+    named = [
+        (tags[i] in NAMES or (telling and capital and (i > 0 or tags[i] == "JJ") and (tags[i] in NOUNS or tags[i] == "JJ")))
+        and not (words[i].endswith("day") and "time" in kinds[i])
+        for i, capital in enumerate(capitals)
+    ] + [False] * 3  # fmt: skip
+    start = 0
+    for word in range(reading.size - 1):
+        if not named[word]:
+            continue
+        start = start if word and named[word - 1] else word
+        following = word + 1
+        if named[following]:
+            if "company_suffix" in kinds[following]:
+                reading.need([following], word)
+            elif not _ends_title(reading, named, word):
+                reading.bind([word, following])
+            continue
+        parents = reading.tree.parents
+        linked = "name_link" in kinds[following] or (
+            words[following] == "and"
+            and parents[word] == parents[following] == parents[following + 1]
+        )
+        if words[following] == "of" and ("named_by_of" in kinds[word] or start == word):
+            linked, following = True, following + (words[following + 1] == "the")
+        if linked and named[following + 1]:
+            reading.bind(range(word, following + 2))
+
+
+def _ends_title(reading: Reading, named: list[bool], word: int) -> bool:
+    """Whether a person's name starts after `word`, as in "Prime Minister | Ann Lee"."""
+    kinds = reading.kinds
+    is_title = "title" in kinds[word] or (
+        reading.words[word] == "general" and "title" in kinds[word - 1]
+    )
+    follows = kinds[word + 1]
+    return (
+        is_title and not follows & {"title", "named_by_of"} and reading.words[word + 1] != "general"
+    )
+
+
+def _pairs(reading: Reading) -> None:
+    opened: list[int] = []
+    words = reading.words
+    for index, word in enumerate(words):
+        if opened and word == _CLOSERS[words[opened[-1]]]:
+            opener = opened.pop()
+            reading.bind([opener, index])
+            if inside := [i for i in range(opener + 1, index) if words[i][:1].isalnum()]:
+                reading.need(inside, opener)
+                reading.need([opener], *inside)
+        elif word in _CLOSERS:
+            opened.append(index)

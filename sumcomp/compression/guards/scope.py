@@ -1,0 +1,148 @@
+"""Negation, hedges, modals, conditions and doubting words stay with what they govern."""
+
+from sumcomp.compression.guards.reading import FINITE, NAMES, NOUNS, PAUSES, VERBS, Reading
+
+_MODIFIERS = NOUNS | {"JJ", "JJR", "JJS", "VBN", "VBG", "CD", "HYPH", "``", "''"}
+
+
+def guard(reading: Reading) -> None:
+    _negations(reading)
+    _hedges(reading)
+    _conditions(reading)
+    _privatives(reading)
+
+
+def _modified(reading: Reading, word: int) -> list[int]:
+    """The next word that is no adverb, and the rest of a chain of auxiliaries from there."""
+    found: list[int] = []
+    for index in range(word + 1, reading.size):
+        tag = reading.tags[index]
+        if (
+            reading.words[index] in PAUSES
+            or tag == "."
+            or (found and tag not in VERBS | {"RB", "TO"})
+        ):
+            break
+        if tag not in ("RB", "DT", "``"):
+            found.append(index)
+            if tag != "TO" and not reading.holds([index], "be", "have", "modal"):
+                break
+    return found
+
+
+def _negations(reading: Reading) -> None:
+    words, tags = reading.words, reading.tags
+    for word in reading.find("negation"):
+        if words[word + 1] == "." or tags[word] in NAMES:
+            continue
+        if words[word] in ("not", "n't", "nt") and tags[word - 1] in VERBS:
+            reading.bind([word - 1, word])
+        reading.need(_modified(reading, word), word)
+        if words[word + 1] in (
+            "only",
+            "just",
+            "all",
+            "always",
+            "yet",
+            "necessarily",
+            "even",
+            "one",
+        ):
+            reading.bind([word, word + 1])
+        if words[word] == "neither":
+            partner = next((i for i in range(word, reading.size) if words[i] == "nor"), word)
+            reading.need([word], partner)
+        # A negative subject or opening phrase negates the first verb after it.
+        if tags[word - 1] not in VERBS:
+            clause = reading.reach(word) if word > 1 else range(word, reading.size)
+            reading.need([i for i in clause if tags[i] in FINITE][:1], word)
+    for word in reading.find("modal"):
+        if tags[word] == "MD" or tags[word + 1] == "VB":
+            reading.need([i for i in reading.reach(word) if tags[i] == "VB"][:1], word)
+
+
+def _hedges(reading: Reading) -> None:
+    tags = reading.tags
+    for word in reading.find("hedge"):
+        reading.need(_modified(reading, word) + reading.verbs(reading.reach(word)), word)
+        if reading.words[word + 1] in PAUSES or tags[word + 1] == ".":
+            reading.need(reading.statements, word)
+    for word in reading.find("limiter"):
+        phrase = reading.phrase(word, "limiter")
+        if tags[word].startswith("RB") or len(phrase) > 1:
+            reading.bind(phrase)
+            reading.need(_modified(reading, phrase[-1]), word)
+    for word in reading.find("qualifier"):
+        reading.bind(reading.phrase(word, "qualifier"))
+        reading.need(_governors(reading, word), word)
+    for word in reading.find("doubting"):
+        governs = tags[word] not in NOUNS or reading.words[word + 1] in ("that", "to", "of")
+        if governs and tags[word + 1] not in ("NN", "NNS") or tags[word] in FINITE:
+            reading.need(reading.verbs(reading.reach(word)), word)
+
+
+def _governors(reading: Reading, word: int) -> list[int]:
+    """Every statement and verb that a phrase at `word` might qualify."""
+    heads = [reading.tree.heads[node] for node in reading.ancestors(word)]
+    return list(dict.fromkeys(reading.statements + reading.verbs(heads)))
+
+
+def _conditions(reading: Reading) -> None:
+    tags, tree = reading.tags, reading.tree
+    starts = list(reading.find("condition"))
+    for word in reading.find("open_condition"):
+        heads = [tree.heads[node] for node in reading.ancestors(word)]
+        unsettled = any(
+            tags[head] == "MD" or "negation" in reading.kinds[head + 1] for head in heads
+        )
+        phrase = tree.parents[word]
+        phrase = tree.parents[phrase] if tree.labels[phrase] == "WHADVP" else phrase
+        adverbial = (
+            tree.labels[phrase] in ("SBAR", "PP") and tree.labels[tree.parents[phrase]] != "NP"
+        )
+        if (unsettled and adverbial) or (reading.words[word].startswith("provid") and adverbial):
+            starts.append(word)
+    # "Should prices rise, ...", "had he known".
+    for word in range(reading.size - 2):
+        if reading.words[word] in ("should", "had", "were") and (
+            tree.labels[tree.parents[word]] in ("SINV", "SQ", "SBAR")
+            and tree.parents[word] != tree.root
+        ):
+            starts.append(word)
+    for word in starts:
+        phrase_words = reading.phrase(word, "condition")
+        reading.bind(phrase_words)
+        reading.need(_governors(reading, word), word)
+        if reading.words[word - 1] in ("only", "even", "as"):
+            reading.bind([word - 1, word])
+        if reading.words[word] in ("if", "unless"):
+            for index in range(word + 1, reading.size):
+                if reading.words[index] in PAUSES:
+                    break
+                if tags[index] in FINITE:
+                    reading.bind([word, index])
+                    break
+
+
+def _privatives(reading: Reading) -> None:
+    """ "Former mayor Ann Lee" may become "Ann Lee", but not "mayor Ann Lee"."""
+    tags, words = reading.tags, reading.words
+    for word in range(reading.size):
+        if "privative" not in reading.kinds[word] and not words[word].startswith(
+            ("ex-", "non-", "anti-")
+        ):
+            continue
+        if tags[word] in FINITE or tags[word] in ("RB", "IN"):
+            continue
+        titled = False
+        for index in range(word + 1, reading.size):
+            listed = words[index] in (",", "and") and tags[index - 1] == tags[index + 1] == "JJ"
+            if tags[index] not in _MODIFIERS and not listed:
+                break
+            if titled and tags[index] in NAMES and "title" not in reading.kinds[index]:
+                break
+            if tags[index] in NOUNS:
+                reading.need([index], word)
+                titled = tags[index] == "NN" or "title" in reading.kinds[index]
+        if words[word] in ("elect", "designate") and tags[word - 1] in NOUNS:
+            reading.need([word - 1], word)
