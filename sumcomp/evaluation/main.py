@@ -9,6 +9,9 @@ from sumcomp.resources import CONFIGS
 from sumcomp.runs import Scores, run_command, run_task
 
 TASKS = {
+    "summaries": "sumcomp.evaluation.summaries:evaluate_summaries",
+    "rankings": "sumcomp.evaluation.rankings:evaluate_rankings",
+    "mmr": "sumcomp.evaluation.rankings:evaluate_mmr",
     "compression": "sumcomp.evaluation.compression:evaluate_compression",
     "length_given": "sumcomp.evaluation.compression_experiments:length_given",
     "alpha_sweep": "sumcomp.evaluation.compression_experiments:alpha_sweep",

@@ -5,6 +5,7 @@ many documents hold it, how early, and its χ² against the background.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +25,13 @@ from sumcomp.extraction.weights import Features, Weights, linear, sigmoid
 
 KINDS = ("word", "pair", "pattern")
 LONGEST_PATTERN = 3
-_PERSONAL = frozenset(
-    FUNCTION_MARK + word for word in ("i", "me", "my", "we", "our", "you", "your")
+_SPEAKER = frozenset(FUNCTION_MARK + word for word in ("i", "me", "my", "we", "our", "us"))
+_PERSONAL = _SPEAKER | {FUNCTION_MARK + "you", FUNCTION_MARK + "your"}
+# The stems of who said it and on which day: every report has them, and few summaries.
+_REPORTING = frozenset(
+    [FUNCTION_MARK + word for word in ("said", "say", "says")]
+    + "told accord ad report today yesterday tonight tomorrow".split()
+    + "monday tuesday wednesday thursday friday saturday sunday".split()
 )
 
 
@@ -63,7 +69,7 @@ class Concepts:
         }
         self.bounds = bounds_of(np.array([len(self.members[kind]) for kind in KINDS]))
         self.held = self.find(words)
-        is_personal = np.array([term in _PERSONAL for term in terms.vocabulary], float)
+        is_personal = self._among(_PERSONAL)
         self.personal = np.bincount(words.owner, is_personal[words.ids], len(words)) > 0
         # Near 1 for reports, which put what matters first, and near 0 for reviews and talk.
         self.reported = (1 - float((self.personal & ~layout.quoted).mean())) ** 4
@@ -117,71 +123,62 @@ class Concepts:
 
     def features(self, weights: Weights) -> Iterator[tuple[str, Features]]:
         """Each kind's features. Those after "word" build on the chances of the words."""
-        terms = self.terms
-        concept, order = stable_sort(self.held.ids)
-        sentence = self.held.owner[order]
-        spread = self._spread(concept, sentence)
-        by_kind = {
-            kind: {name: values[start:end] for name, values in spread.items()}
-            for kind, start, end in zip(KINDS, self.bounds, self.bounds[1:], strict=False)
+        spread = self._spread()
+        word, pair, pattern = (
+            {name: values[start:end] for name, values in spread.items()}
+            for start, end in pairwise(self.bounds)
+        )
+        classes = {
+            "function": 1.0 - self.terms.is_content,
+            "speaker": self._among(_SPEAKER),
+            "reporting": self._among(_REPORTING),
         }
-        is_function = 1.0 - terms.is_content
-        is_number = np.array([term[0].isdigit() for term in terms.vocabulary], float)
-        by_kind["word"] |= {
-            "chi_squared": np.log1p(self.chi_squared),
-            "rarity": self.rarity,
-            "function": is_function,
-            "number": is_number,
+        word |= classes | {"chi_squared": np.log1p(self.chi_squared), "rarity": self.rarity}
+        yield "word", word
+        logit = linear(word, weights["word"])
+        pair |= {name: values[self.members["pair"]].sum(axis=1) for name, values in classes.items()}
+        pattern = {
+            name: pattern[name] for name in ("bias", "input_length", "sentences", "documents")
         }
-        yield "word", by_kind["word"]
-
-        logit = linear(by_kind["word"], weights["word"])
-        content = terms.content
-        totals = np.bincount(content.owner, sigmoid(logit)[content.ids], len(content))
-        centrality = np.log((totals + 0.05) / (content.lengths + 3))
-        context = np.full(len(self), -np.inf)
-        np.maximum.at(context, concept, centrality[sentence])
-        by_kind["pair"]["function"] = is_function[self.members["pair"]].sum(axis=1)
-        by_kind["pair"]["all_function"] = is_function[self.members["pair"]].prod(axis=1)
-        by_kind["pattern"]["chi_squared"] = np.log(self.signature.chi_squared[self._mined])
-        by_kind["pattern"]["length"] = self._mined_lengths.astype(float)
-        for kind, start, end in zip(KINDS[1:], self.bounds[1:], self.bounds[2:], strict=False):
-            members = self.members[kind]
+        pattern["length"] = self._mined_lengths.astype(float)
+        for kind, features in (("pair", pair), ("pattern", pattern)):
+            members = logit[self.members[kind]]
             yield (
                 kind,
-                by_kind[kind]
-                | {
-                    "weakest_word": logit[members].min(axis=1),
-                    "strongest_word": logit[members].max(axis=1),
-                    "rarity": self.rarity[members].max(axis=1),
-                    "context": context[start:end],
-                },
+                features | {"weakest": members.min(axis=1), "strongest": members.max(axis=1)},
             )
 
-    def _spread(self, concept: np.ndarray, sentence: np.ndarray) -> Features:
-        """How each concept lies over the documents, given its sentences in order."""
-        layout, size = self.layout, len(self)
-        first = run_starts(concept) | run_starts(layout.document[sentence])
+    def _spread(self) -> Features:
+        """How each concept lies over the documents."""
+        layout, size, content = self.layout, len(self), self.terms.content
+        concept, order = stable_sort(self.held.ids)
+        sentence = self.held.owner[order]
+        first = run_starts(concept) | run_starts(layout.document[sentence])  # in its document
         sentences = np.bincount(concept, minlength=size)
         documents = np.bincount(concept[first], minlength=size)
 
-        def mean_per_document(values: np.ndarray) -> np.ndarray:
-            totals = np.bincount(concept[first], values[sentence[first]], size)
-            return totals / documents - values.mean()
+        def per_document(values: np.ndarray) -> np.ndarray:
+            return np.bincount(concept[first], values[sentence[first]], size)
 
-        depth = mean_per_document(np.log1p(layout.position))
+        def per_sentence(values: np.ndarray) -> np.ndarray:
+            return np.bincount(concept, values[sentence], size) / sentences
+
+        depth = np.log1p(layout.position)
+        shared = np.bincount(content.owner, documents[content.ids] - 1, len(content))
+        centrality = shared / (content.lengths + 3)
         return {
             "bias": np.ones(size),
             "input_length": np.full(size, np.log(len(self.terms.words.ids) + 1.0)),
+            "sentences": np.log(sentences),
             "documents": np.log(documents),
             "document_share": (documents - 1) / (layout.document[-1] + 1),
-            "sentences": np.log(sentences),
-            "depth": depth,
-            "depth_in_reports": depth * self.reported,
-            "opening": mean_per_document((layout.position == 0).astype(float)),
-            "quoted": np.bincount(concept, layout.quoted[sentence], size) / sentences,
-            "personal": np.bincount(concept, self.personal[sentence], size) / sentences,
+            "depth": (per_document(depth) / documents - depth.mean()) * self.reported,
+            "centrality": per_sentence(centrality / max(centrality.max(), 1e-9)),
+            "personal": per_sentence(self.personal),
         }
+
+    def _among(self, terms: frozenset[str]) -> np.ndarray:
+        return np.array([term in terms for term in self.terms.vocabulary], float)
 
 
 def _adjacent_pairs(words: Sequences) -> tuple[np.ndarray, np.ndarray]:

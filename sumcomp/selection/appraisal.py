@@ -25,12 +25,15 @@ class Appraisal:
         self.pile, self.settings, self.relevance = pile, settings, relevance
         concepts = pile.concepts
         by_kind = np.repeat([settings["word"], 1.0, settings["pattern"]], np.diff(concepts.bounds))
-        self.worth = np.ceil(chances * by_kind * SCALE)  # falls to 0 once a concept is covered
+        self.worth = np.ceil(
+            chances ** settings["sharpness"] * by_kind * SCALE
+        )  # falls to 0 once a concept is covered
         # Where every sentence has a flaw, as in a transcript, none has.
         form = np.minimum(pile.completeness / np.quantile(pile.completeness, 0.6), 1)
         self.flawed = form < readability.FLAWED
         depth = np.log1p(pile.layout.position)
         self.rate = form * np.exp(-settings["depth"] * concepts.reported * depth)
+        self.rate *= 1 + settings["opening"] * concepts.reported * (pile.layout.position == 0)
         held, sizes = concepts.held, pile.terms.words.lengths
         totals = np.bincount(held.owner, self.worth[held.ids], len(pile))
         # The unit of every bonus and penalty: the worth of one word of a good sentence.

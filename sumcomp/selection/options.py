@@ -79,10 +79,12 @@ class Options:
             options.append(Option(cut.kept, sum([costs[i] for i in cut.kept]), doubt, flawed))
         return [*options, self.whole(row)]
 
-    def count(self, kept: Kept) -> int:
-        """The size of the final text."""
+    def text(self, kept: Kept) -> str:
         choices = [self.pile.choice(row, kept[row]) for row in self.pile.reading_order(kept)]
-        return self.budget.count(assemble(choices, keep_structure=False))
+        return assemble(choices, keep_structure=False)
+
+    def count(self, kept: Kept) -> int:
+        return self.budget.count(self.text(kept))
 
     def _can_cut(self, row: int) -> bool:
         sentence = self.pile.sentences[row]

@@ -30,8 +30,7 @@ class Pile:
         trim_connectives: bool = False,
     ) -> None:
         self.keep, self.background = keep, background
-        by_date = sorted(filter(None, documents), key=lambda document: _date_key(document[0]))
-        every = [sentence for document in by_date for sentence in document]
+        every = in_date_order(documents)
         inside = readability.open_quotations(every)
         rows = [
             row
@@ -138,6 +137,11 @@ class Pile:
         if skip and any(run.start < skip for run in protected_runs(sentence, self.keep)):
             return 0
         return skip
+
+
+def in_date_order(documents: Sequence[Sequence[Sentence]]) -> list[Sentence]:
+    by_date = sorted(filter(None, documents), key=lambda document: _date_key(document[0]))
+    return [sentence for document in by_date for sentence in document]
 
 
 def _date_key(sentence: Sentence) -> tuple[bool, str]:

@@ -12,6 +12,7 @@ TASKS = {
     "rewrites": "sumcomp.training.rewrites:train_rewrites",
     "encoder": "sumcomp.training.encoder:train_encoder",
     "background": "sumcomp.training.backgrounds:build_backgrounds",
+    "selection": "sumcomp.training.selection:train_selection",
 }
 
 

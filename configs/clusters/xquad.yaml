@@ -1,0 +1,1 @@
+xquad: {path: "${data_root}/clusters/xquad.jsonl.gz", words: 50}

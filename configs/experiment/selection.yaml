@@ -1,0 +1,34 @@
+# @package _global_
+# train.py: fits the default summariser's weights, and writes cross-validated tables.
+# Copy the run folder's selection/ to checkpoints/ to ship it.
+defaults:
+  - /clusters: development
+  - /clusters@questions: xquad  # questions=null leaves the query's weights as they are
+
+task: selection
+folds: 5
+search:  # where the search starts; docs/summarising.md explains each
+  word: 0.2
+  pattern: 0.1
+  sharpness: 1.2
+  opening: 0.25
+  depth: 0.1
+  alpha: 0.9
+  paraphrase: 0.4
+  sentence: 0.0
+  shortlist: 600
+  salience: 0.5
+  fluency: 1.0
+  query_focus: 0.3
+  query_cuts: 3.0
+alternatives:  # each is tried alone; what guards readability is not left to ROUGE
+  word: [0.1, 0.4]
+  pattern: [0.03, 0.3]
+  sharpness: [1.0, 1.4]
+  opening: [0.0, 0.5]
+  depth: [0.0, 0.2]
+  alpha: [0.7, 0.97]
+least_gain: 0.004  # the relative gain in ROUGE for which a setting changes
+sample: 100  # clusters of each corpus on which settings are tried
+systems: [sumcomp, no-compress, lead, patterns, LexRank, TextRank, LSA, SumBasic]
+question_systems: [sumcomp, no-compress, BM25]
