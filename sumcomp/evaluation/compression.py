@@ -95,7 +95,7 @@ def _run(checkpoint: str | None, pairs: Sequence[Pair], cfg: DictConfig) -> list
     if cfg.input != "tokens":
         return _through_the_api(checkpoint, pairs, cfg)
     compressor = load_compressor(checkpoint, cfg.device, cfg.parser)
-    parses = Parses(compressor.parser, compressor._trees, cfg.cache, cfg.data.trees)
+    parses = Parses(compressor.parser, compressor.trees, cfg.cache, cfg.data.trees)
     return Cutter(compressor.model, parses, pairs, cfg.guards).outputs(cfg.length)
 
 
