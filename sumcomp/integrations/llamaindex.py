@@ -20,8 +20,8 @@ class SumcompPostprocessor(PassageCutter, BaseNodePostprocessor):
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
         texts = [each.node.get_content(MetadataMode.NONE) for each in nodes]
-        shortened = []
-        for position, text, spans in self.cut(texts, query_bundle and query_bundle.query_str):
+        query, shortened = query_bundle.query_str if query_bundle else None, []
+        for position, text, spans in self.cut(texts, query):
             node = nodes[position].node.model_copy(deep=True)  # the index keeps the whole one
             node.set_content(text)
             node.metadata[SPANS_KEY] = spans

@@ -11,11 +11,17 @@ _LINE = re.compile(r"([^\r\n\f\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
 _MARKER = re.compile(
     r"(?P<quote>\s*(?:>\s?)*)\s*"
     r"(?:(?P<heading>\#{1,6}\s+)"
-    r"|(?P<item>(?:[-*+•◦▪‣●–]|(?P<number>\d{1,3})[.)])\s+(?:\[[ xX]\]\s+)?))?"
+    r"|(?P<item>(?:[-*+•◦▪‣●–]|\d{1,3}[.)]|\[\^\w+\]:)\s+(?:\[[ xX]\]\s+)?))?"
 )
 _FENCE = re.compile(r"\s*(?:>\s*)*(`{3,}(?=[^`]*$)|~{3,}|\$\$\s*$)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
-_RULE = re.compile(r"\s*(?:(?:[-*_=]\s*){3,}$|\[[^\]]+\]:\s+\S+$)")
+# A line with no prose: a rule, a link's definition, HTML tags, or images.
+_RULE = re.compile(
+    r"""\s*+(?: (?:[-*_=]\s*+){3,}+ | \[[^\]]++\]:\s++\S++(?:\s+"[^"]*")?
+    | (?:<(?:/?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?|!--[^>]*+)>\s*+)++
+    | (?:\[?!\[[^\]]*+\]\([^)]*+\)(?:\]\([^)]*+\))?\s*+)++ )$""",
+    re.VERBOSE,
+)
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
 _FRONT_MATTER = re.compile(r"---\r?\n\w[\w-]*:.{0,5000}?\n---(?=\s|\Z)", re.DOTALL)
 _WIDEST_WRAP = 135  # longer lines were not wrapped by an editor
@@ -56,12 +62,17 @@ def split_blocks(text: str) -> Iterator[Block]:
             at = stop
         else:
             stop = at + 1
-            while stop < len(lines) and lines[stop].text and not _fenced_end(lines, stop):
+            while stop < len(lines) and not _interrupts(lines, stop):
                 stop += 1
             for block in _text_blocks(lines[at:stop]):
                 in_list = block.kind == "item" or (in_list and block.markup[0].isspace())
                 yield block
             at = stop
+
+
+def _interrupts(lines: list[_Line], at: int) -> bool:
+    text = lines[at].text
+    return not text or bool(_fenced_end(lines, at) or (text[-1] in ">)" and _RULE.match(text)))
 
 
 def _fenced_end(lines: list[_Line], at: int) -> int:

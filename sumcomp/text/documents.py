@@ -61,7 +61,7 @@ def iso_date(value: object, name: str) -> str | None:
     try:
         # The two defaults differ, so a date that lacks a part reads in two ways.
         readings = {
-            parser.parse(text, datetime(year, month, 1), dayfirst=dayfirst, ignoretz=True)
+            parser.parse(text, default=datetime(year, month, 1), dayfirst=dayfirst, ignoretz=True)
             for year, month, dayfirst in ((2000, 1, False), (2004, 3, not text[:4].isdigit()))
         }
     except (ValueError, OverflowError):

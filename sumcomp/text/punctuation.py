@@ -31,6 +31,7 @@ class Marks:
     partner: dict[int, int] = field(default_factory=dict)  # of each matched quote and bracket
     host: dict[int, int] = field(default_factory=dict)  # of each BOUND token
     dangling: list[int] = field(default_factory=list)  # quotes matched in another sentence
+    styles: list[int] = field(default_factory=list)  # the openings of links and emphasis
     stop: int | None = None
 
 
@@ -81,6 +82,8 @@ def _find_marks(sentence: Sentence) -> Marks:
             elif opener >= 0:
                 opened.remove(opener)
                 marks.partner[i], marks.partner[opener] = opener, i
+                if word[0] in "*~" or text.startswith("](", offsets[i][0]):
+                    marks.styles.append(opener)
         elif not word.strip(_PAUSE_CHARS + " "):
             roles[i] = Role.PAUSE
         elif word.lower() in _CLITICS or word == "not" or not any(map(str.isalnum, word)):
@@ -115,7 +118,8 @@ def repair(sentence: Sentence, kept: Sequence[int]) -> list[int]:
         if host in printed and (i in chosen or is_stump(words, host) and i == host + 1):
             printed.add(i)
     for i, j in marks.partner.items():
-        if i < j and i in chosen and j in chosen and any(i < k < j for k in content):
+        wanted = (i in chosen and j in chosen) or i in marks.styles
+        if i < j and wanted and any(i < k < j for k in content):
             printed.update((i, j))
     for i in marks.dangling:
         if i in chosen and (i < content[-1] if roles[i] == Role.OPEN else i > content[0]):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sumcomp.text.blocks import Block, split_blocks
 from sumcomp.text.japanese import split_japanese
-from sumcomp.text.language import detect_language, script_language
+from sumcomp.text.language import detect_language, paragraph_language
 from sumcomp.text.limits import (
     MAX_JOB_CHARS,
     MAX_SENTENCE_TOKENS,
@@ -14,7 +14,7 @@ from sumcomp.text.limits import (
     check_limit,
 )
 from sumcomp.text.model import Document, Sentence, Span
-from sumcomp.text.tokens import TITLES, is_pretokenised, tokenise
+from sumcomp.text.tokens import TITLES, is_cut_short, is_pretokenised, tokenise
 from sumcomp.text.words import AUXILIARIES, DANGLING, PREPOSITIONS, PRONOUNS, STARTERS
 
 _ALWAYS_FINAL = "。！？।؟۔"
@@ -22,7 +22,11 @@ _FINAL = frozenset(".!?…" + _ALWAYS_FINAL)
 _CLOSERS = frozenset(['"', "'", ")", "]", "»", "」", "』", "）", "*", "**", "***", "_"])
 _OPENERS = frozenset(['"', "'", "(", "[", "«", "*", "**"])
 _FOOTNOTE = re.compile(r"(?:\[\d{1,3}\])+")
-_BRACKET_CLOSES = re.compile(r"[^()]{0,200}\)")
+# No sentence ends inside brackets, or inside the text of a link.
+_ENCLOSURES = (
+    ("(", ")", re.compile(r"[^()]{0,200}\)")),
+    ("[", "]", re.compile(r"[^\[\]]{0,200}\]\(")),
+)
 _SPOKEN_OPENERS = frozenset(["so", "but", "okay", "ok", "now", "well", "anyway", "um", "uh"])
 # A piece must not start just after one of these.
 _LEANS_FORWARD = (
@@ -44,10 +48,9 @@ def split_sentences(document: Document) -> list[Sentence]:
     sentences: list[Sentence] = []
     paragraph = 0
     for block in split_blocks(text):
-        body = text[block.start : block.end]
         language = usual_language
-        if language == "en" and not body.isascii():
-            language = script_language(body[:300]) or language
+        if block.kind != "verbatim":
+            language = paragraph_language(text[block.start : block.end], usual_language)
         pieces = list(_split_block(text, block, language, spaced))
         kind = block.kind
         if kind == "prose" and len(pieces) == 1 and _is_title(pieces[0][0], text, block):
@@ -109,8 +112,11 @@ def _sentence_ends(text: str, words: list[str], offsets: list[Span], spaced: boo
         place = offsets[after][0]
         if _ends_here(words, ends[-1], stop, after, spaced, place == offsets[after - 1][1]):
             before = max(offsets[ends[-1]][0], place - 200)
-            bracketed = text.rfind("(", before, place) > text.rfind(")", before, place)
-            if not (bracketed and _BRACKET_CLOSES.match(text, place)):
+            if not any(
+                text.rfind(opening, before, place) > text.rfind(closing, before, place)
+                and rest.match(text, place)
+                for opening, closing, rest in _ENCLOSURES
+            ):
                 ends.append(after)
     return ends[1:]
 
@@ -139,6 +145,8 @@ def _ends_here(
         return mark[0] in "!?" and words[stop - 1] != "Yahoo" or following.lower() in STARTERS
     if stop == first + 1 and words[first].isdigit():  # a number in a list
         return False
+    if spaced and is_cut_short(words[stop - 1], following) and after == stop + 1:  # "Gov . Lee"
+        return False
     if following.islower() and not spaced:  # an unknown abbreviation, or a writer without capitals
         previous = words[stop - 1]
         if previous.capitalize() in TITLES or after > stop + 1:
@@ -149,7 +157,8 @@ def _ends_here(
 
 def _piece_ends(words: list[str], offsets: list[Span], first: int, last: int) -> list[int]:
     """Where to break a run that is too long to be a sentence, such as a transcript."""
-    if last - first <= MAX_UNPUNCTUATED_TOKENS:
+    is_written = not words[last - 1][-1].isalnum() or "," in words[first:last]
+    if last - first <= (MAX_SENTENCE_TOKENS if is_written else MAX_UNPUNCTUATED_TOKENS):
         return []
     marks = sum(word in (",", ";", ":", "，") for word in words[first:last])
     spoken = marks * MAX_UNPUNCTUATED_TOKENS < last - first

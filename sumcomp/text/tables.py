@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,7 +40,7 @@ def read_table(path: str | Path) -> Iterator[Row]:
     sample = list(islice(lines, _SAMPLE_LINES))
     separators = ",;\t" if suffix_of(path) == ".csv" else "\t;,"
     dialects = [_dialect(sample, separator) for separator in separators]
-    reader = csv.reader(chain(sample, lines), **max(dialects, key=lambda each: each[0])[1])
+    reader = csv.reader(chain(sample, lines), strict=True, **max(dialects, key=itemgetter(0))[1])
     line = 1
     try:
         for row in reader:

@@ -20,6 +20,11 @@ _BEFORE_NUMBERS = """No Nos no Fig Figs fig Eq Vol vol Art Sec Ch pp p ca Mar Ju
     Pa La Mo Ore Wash Del Ark Tex Rs Ref Tab""".split()
 
 
+def is_cut_short(word: str, following: str) -> bool:
+    """Whether a stop between the two words is an abbreviation's, though it stands apart."""
+    return word in TITLES or (word in _BEFORE_NUMBERS and following[0].isdigit())
+
+
 def _any_of(words: list[str] | frozenset[str]) -> str:
     return "|".join(re.escape(word) for word in sorted(words))
 
@@ -33,7 +38,7 @@ _TOKEN = re.compile(
     rf"""(?=\S)(?:
       (?!cannot)[A-Za-z]++(?=\s|,\s) | ,                    # nearly every token
     | (?i:can(?=not\b)|[a-z]{{1,6}}(?=n['’]t\b)|n['’]t\b)
-    | (?<=[\w.)]){_CLITIC} | ['’]\d\ds?\b(?!['’])
+    | (?<=[\w.){_PART}]){_CLITIC} | ['’]\d\ds?\b(?!['’])
     | (?:https?://|ftp://|www\.)(?:[^\s<>"“”()\[\]`]|\([^\s()]*\))*(?:[\w/=\#-]|\(\w*\))
     | \w[\w.+-]{{0,63}}+@\w[\w-]*(?:\.[\w-]+)+
     | (?<!`)`[^`\s](?:(?:[^`'\n]|'(?![\s,.])){{0,200}}[^`\s])?`(?!`)   # inline code
@@ -86,7 +91,7 @@ def tokenise(
     return words, offsets
 
 
-_SPACED = re.compile(r" (?:(?<!\. )\.(?! \.)|,|n't|'s)(?!\S)")
+_SPACED = re.compile(r" (?:(?<!\. )\.(?! \.)|[,;?!]|n't|'s|'')(?!\S)")
 _ATTACHED = re.compile(r"[,;?!](?<=\w.)(?!\S)|'(?:(?<=\wn')t|(?<=\w')s)\b|[’“”]")
 _ATTACHED_STOP = re.compile(r"\.(?<=[a-z]{4}\.)(?!\S)")
 
