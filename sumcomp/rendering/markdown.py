@@ -19,9 +19,10 @@ def cited(result: Result) -> str:
     for number, sentence in enumerate(result.sentences, 1):
         before, after = sentence.surround
         if sentence.kind == "verbatim":
-            body.append(f"\n\n{_code_block(sentence.text)}\n\n[{number}]\n\n")
+            body += ["\n\n", _code_block(sentence.text), f"\n\n[{number}]"]
         else:
-            before = before.lstrip("\n ") if body and body[-1].endswith("\n") else before
+            if number > 1 and result.sentences[number - 2].kind == "verbatim":
+                before = "\n\n" + before.lstrip()
             body.append(f"{before}{escaped(sentence.text)} [{number}]{after}")
         notes.append(f"{number}. {_citation(result, sentence)}")
     return (

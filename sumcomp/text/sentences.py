@@ -157,8 +157,10 @@ def _ends_here(
 
 def _piece_ends(words: list[str], offsets: list[Span], first: int, last: int) -> list[int]:
     """Where to break a run that is too long to be a sentence, such as a transcript."""
+    if last - first <= MAX_UNPUNCTUATED_TOKENS:
+        return []
     is_written = not words[last - 1][-1].isalnum() or "," in words[first:last]
-    if last - first <= (MAX_SENTENCE_TOKENS if is_written else MAX_UNPUNCTUATED_TOKENS):
+    if is_written and last - first <= MAX_SENTENCE_TOKENS:
         return []
     marks = sum(word in (",", ";", ":", "，") for word in words[first:last])
     spoken = marks * MAX_UNPUNCTUATED_TOKENS < last - first
