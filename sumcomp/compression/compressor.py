@@ -1,7 +1,8 @@
 """Sentences in, scored and guarded cuts out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -21,7 +22,7 @@ from sumcomp.syntax.tree import Tree
 from sumcomp.text.model import Sentence
 
 PART = "rewrites"
-BATCH_SENTENCES = 512
+BATCH_SENTENCES = 32  # small, so that scoring overlaps with the encoder's threads
 INTERPRETED_WORDS = 150  # more than this is quicker with compiled loops
 
 
@@ -93,13 +94,15 @@ class Compressor:
         self.word_vectors = parser.word_vectors
 
     def read(self, sentences: Sequence[Sequence[str]]) -> list[Parsed]:
+        parses = dict(self._stream(sentences))
+        return [parses[place] for place in range(len(sentences))]
+
+    def _stream(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, Parsed]]:
         if sum(map(len, sentences)) > INTERPRETED_WORDS:
             compile_from_now_on()
-        parses = self.parser.read(sentences)
-        if self.trees is None:
-            return parses
-        trees = self.trees.parse(sentences)
-        return [parsed._replace(tree=tree) for parsed, tree in zip(parses, trees, strict=True)]
+        trees = self.trees.parse(sentences) if self.trees and sentences else None
+        for place, parsed in self.parser.stream(sentences):
+            yield place, parsed._replace(tree=trees[place]) if trees else parsed
 
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
         return (self.trees or self.parser).parse(sentences)
@@ -113,13 +116,17 @@ class Compressor:
     ) -> list[Analysis]:
         """`ratio` is roughly the share that the caller means to keep, of all or of each."""
         ratios = ratio if isinstance(ratio, Sequence) else [ratio] * len(sentences)
-        analyses = []
-        for start in range(0, len(sentences), BATCH_SENTENCES):
-            batch = slice(start, start + BATCH_SENTENCES)
-            parses = self.read([sentence.words for sentence in sentences[batch]])
-            fixed = list(map(unbroken, sentences[batch]))
-            analyses += self.analyse_parsed(parses, ratios[batch], guards=guards, fixed=fixed)
-        return analyses
+        analyses: dict[int, Analysis] = {}
+        stream = self._stream([sentence.words for sentence in sentences])
+        while batch := dict(islice(stream, BATCH_SENTENCES)):
+            done = self.analyse_parsed(
+                list(batch.values()),
+                [ratios[place] for place in batch],
+                guards=guards,
+                fixed=[unbroken(sentences[place]) for place in batch],
+            )
+            analyses.update(zip(batch, done, strict=True))
+        return [analyses[place] for place in range(len(sentences))]
 
     def analyse_parsed(
         self,

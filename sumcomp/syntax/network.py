@@ -1,6 +1,6 @@
 """The encoder in torch: a small BERT whose word vectors feed the parser and the compressor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -12,6 +12,8 @@ from sumcomp.storage import Weights
 from sumcomp.syntax.pieces import Pieces
 from sumcomp.syntax.quantise import dequantise
 from sumcomp.syntax.shape import MAX_WIDTH, NORM_EPSILON, RATIO_KNOTS, Shape
+
+BATCH_SENTENCES = 128
 
 
 class Layer(nn.Module):
@@ -83,10 +85,14 @@ class TorchEngine:
         self._network.load_state_dict({k: torch.tensor(v) for k, v in dequantise(weights).items()})
         self._network.to(torch_device(device))
 
-    def __call__(self, batch: Sequence[Pieces]) -> list[np.ndarray]:
-        with torch.inference_mode():
-            outputs = self._network(batch).cpu().numpy()
-        return [rows[: len(pieces.first)] for rows, pieces in zip(outputs, batch, strict=True)]
+    def __call__(self, sentences: Sequence[Pieces]) -> Iterator[tuple[int, np.ndarray]]:
+        places = sorted(range(len(sentences)), key=lambda place: len(sentences[place].ids))
+        for start in range(0, len(places), BATCH_SENTENCES):
+            batch = places[start : start + BATCH_SENTENCES]
+            with torch.inference_mode():
+                outputs = self._network([sentences[place] for place in batch]).cpu().numpy()
+            for place, rows in zip(batch, outputs, strict=True):
+                yield place, rows[: len(sentences[place].first)]
 
 
 def torch_device(name: str) -> torch.device:

@@ -1,8 +1,6 @@
 """The bundled parser: one encoder pass gives a sentence's tree and its dense features."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -13,11 +11,11 @@ import numpy as np
 from sumcomp.storage import Weights, damaged, load_part, save_part
 from sumcomp.syntax.chart import best_spans
 from sumcomp.syntax.pieces import MAX_PIECES_PER_WORD, Pieces, PieceSplitter
-from sumcomp.syntax.shape import MAX_WIDTH, Shape, span_states
+from sumcomp.syntax.shape import MAX_WIDTH, Shape
 from sumcomp.syntax.tree import Bracket, Tree
 
 PART = "encoder"
-BATCH_PIECES = 256  # a CPU batch of this size stays in the cache
+READ_AHEAD = 1024  # sentences; bounds the memory for vectors that wait to be decoded
 PHRASE_THRESHOLD = 0.4  # the probability above which a span is worth having
 
 
@@ -46,6 +44,7 @@ class Parser:
         positions = np.arange(self._window)
         widths = (positions - positions[:, None]).clip(0, MAX_WIDTH - 1)
         self._widths = weights["widths.weight"][widths]
+        self._zeros = np.zeros(self.shape.span, np.float32)  # numpy is slower against a scalar
 
     @staticmethod
     def describe(
@@ -66,7 +65,7 @@ class Parser:
         save_part(folder, PART, self.description, self.weights)
 
     @cached_property
-    def _engine(self) -> Callable[[Sequence[Pieces]], list[np.ndarray]]:
+    def _engine(self) -> Callable[[Sequence[Pieces]], Iterator[tuple[int, np.ndarray]]]:
         if self.device == "cpu":
             from sumcomp.syntax.cpu_engine import CpuEngine
 
@@ -87,42 +86,38 @@ class Parser:
         return [parsed.tree for parsed in self.read(sentences)]
 
     def read(self, sentences: Sequence[Sequence[str]]) -> list[Parsed]:
-        """Trees and dense features. A sentence too long for the encoder is read in windows."""
-        windows = [list(self._windows(words)) for words in sentences]
-        flat = [window for parts in windows for window in parts]
-        pieces = [self._splitter(window) for window in flat]
-        batches = list(self._batches(pieces))
-        engine = self._engine
-        results: dict[int, Parsed] = {}
+        """Trees and dense features."""
+        results = dict(self.stream(sentences))
+        return [results[place] for place in range(len(sentences))]
 
-        def run(batch: list[int]) -> None:
-            for index, outputs in zip(batch, engine([pieces[i] for i in batch]), strict=True):
-                results[index] = self._decode(flat[index], outputs)
+    def stream(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, Parsed]]:
+        """Each sentence's place and parse, in any order, while the encoder works on the rest.
 
-        workers = min(len(batches), _cores()) if self.device == "cpu" else 1
-        with ThreadPoolExecutor(max(1, workers)) as pool:
-            list(pool.map(run, batches))
-        ordered = (results[index] for index in range(len(flat)))
-        return [_joined([next(ordered) for _ in parts]) for parts in windows]
+        A sentence too long for the encoder is read in windows.
+        """
+        for start in range(0, len(sentences), READ_AHEAD):
+            places = range(start, min(start + READ_AHEAD, len(sentences)))
+            windows = {place: list(self._windows(sentences[place])) for place in places}
+            flat = [(place, part) for place in places for part in range(len(windows[place]))]
+            done: dict[int, dict[int, Parsed]] = {}
+            pieces = [self._splitter(windows[place][part]) for place, part in flat]
+            for index, outputs in self._engine(pieces):
+                place, part = flat[index]
+                done.setdefault(place, {})[part] = self._decode(windows[place][part], outputs)
+                if len(done[place]) == len(windows[place]):
+                    yield place, _joined([parsed for _, parsed in sorted(done.pop(place).items())])
 
     def _windows(self, words: Sequence[str]) -> Iterator[Sequence[str]]:
         count = -(-len(words) // self._window)
         for part in range(count):
             yield words[part * len(words) // count : (part + 1) * len(words) // count]
 
-    def _batches(self, pieces: Sequence[Pieces]) -> Iterator[list[int]]:
-        by_length: dict[int, list[int]] = {}
-        for index, sentence in enumerate(pieces):
-            by_length.setdefault(len(sentence.ids), []).append(index)
-        for length, indices in sorted(by_length.items(), reverse=True):
-            size = max(1, BATCH_PIECES * (1 if self.device == "cpu" else 64) // length)
-            for start in range(0, len(indices), size):
-                yield indices[start : start + size]
-
     def _decode(self, words: Sequence[str], outputs: np.ndarray) -> Parsed:
         shape, weights, size = self.shape, self.weights, len(words)
         opens, closes = shape.fenceposts(outputs)
-        states = span_states(opens[:, None], closes[None], self._widths[:size, :size])
+        states = opens[:, None, : shape.span] + closes[None, :, : shape.span]
+        states += self._widths[:size, :size]
+        np.maximum(states, self._zeros, out=states)
         logits = states @ weights["bracket.weight"][0] + weights["bracket.bias"]
         logits += opens[:, shape.span :] @ closes[:, shape.span :].T / shape.match**0.5
         spans = best_spans(0.5 * np.tanh(0.5 * logits) + (0.5 - PHRASE_THRESHOLD))
@@ -137,15 +132,6 @@ class Parser:
         features = shape.keep_features(outputs)
         keep = features @ weights["keep.weight"].T + weights["keep.bias"]
         return Parsed(Tree(words, tags, brackets), features, keep)
-
-
-def _cores() -> int:
-    """The cores that this process may use; OMP_NUM_THREADS lowers that, as Ray workers set it."""
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
-    wanted = os.environ.get("OMP_NUM_THREADS", "")
-    return min(cores, int(wanted)) if wanted.isdigit() else cores
 
 
 def _joined(parts: Sequence[Parsed]) -> Parsed:

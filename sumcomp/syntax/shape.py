@@ -1,6 +1,7 @@
 """The network's sizes, and the arithmetic on its outputs that training and inference share."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -49,12 +50,7 @@ class Shape:
         return outputs[..., 1:-1, -self.keep :].clip(min=0)
 
 
-def span_states(opens: Array, closes: Array, widths: Array) -> Array:
-    """The hidden layer of spans, from their two ends and their width embeddings."""
-    size = widths.shape[-1]
-    return (opens[..., :size] + closes[..., :size] + widths).clip(min=0)
-
-
+@lru_cache(maxsize=1024)
 def ratio_weights(ratio: float | None) -> np.ndarray:
     """How to mix the keep head's outputs: the first knows no ratio, the rest sit on the knots."""
     weights = np.zeros(1 + len(RATIO_KNOTS), dtype=np.float32)

@@ -1,7 +1,5 @@
 """Examples and batches for training the encoder."""
 
-import gzip
-import json
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -10,9 +8,8 @@ from typing import Generic, TypeVar
 
 from omegaconf import DictConfig
 
-from sumcomp.compression.alignment import align
 from sumcomp.syntax.treebank import Bracketing, join_hyphens, read_trees
-from sumcomp.text.tokens import tokenise
+from sumcomp.training.pairs import read_pairs
 
 MAX_WORDS = 80
 MIN_LABEL_COUNT = 8
@@ -66,18 +63,10 @@ def load_marked(paths: Sequence[str]) -> list[Marked]:
     numbers = random.Random(0)
     examples = []
     for path in paths:
-        with (gzip.open if path.endswith(".gz") else open)(path, "rt") as file:
-            for row in map(json.loads, file):
-                split = (lambda text: tokenise(text)[0]) if "legal" in path else str.split
-                words = split(row["source"])
-                if "keep" in row:
-                    keep = [mark == "1" for mark in row["keep"]]
-                else:
-                    kept = align(words, split(row["compressions"][0])) or ()
-                    keep = [index in kept for index in range(len(words))]
-                if any(keep) and len(words) == len(keep) <= MAX_WORDS:
-                    words = [_some_number(numbers) if word == "##" else word for word in words]
-                    examples.append(Marked(words, keep))
+        for pair in read_pairs(path):
+            if pair.deletions and len(pair.words) <= MAX_WORDS:
+                words = [_some_number(numbers) if word == "##" else word for word in pair.words]
+                examples.append(Marked(words, [i in pair.deletions[0] for i in range(len(words))]))
     return examples
 
 

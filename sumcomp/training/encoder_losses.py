@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from sumcomp.syntax.network import Network
-from sumcomp.syntax.shape import MAX_WIDTH, ratio_weights, span_states
+from sumcomp.syntax.shape import MAX_WIDTH, ratio_weights
 from sumcomp.syntax.treebank import Bracketing
 from sumcomp.training.encoder_data import Marked, label_chains
 
@@ -34,11 +34,8 @@ def parsing_loss(
     targets = torch.from_numpy(gold).to(device)[:, firsts, lasts]
     lengths = torch.tensor([len(tree.words) for tree in trees], device=device)
     widths = network.widths((lasts - firsts).clamp(max=MAX_WIDTH - 1))
-    states = span_states(
-        opens[..., : shape.span].index_select(1, firsts),
-        closes[..., : shape.span].index_select(1, lasts),
-        widths,
-    )
+    states = opens[..., : shape.span].index_select(1, firsts)
+    states = (states + closes[..., : shape.span].index_select(1, lasts) + widths).relu()
     matches = opens[..., shape.span :] @ closes[..., shape.span :].mT / shape.match**0.5
     scores = network.bracket(states)[..., 0] + matches[:, firsts, lasts]
     phrases, inside = targets != -1, lasts < lengths[:, None]

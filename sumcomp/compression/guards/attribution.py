@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sumcomp.compression.guards.reading import CLAUSES, FINITE, NAMES, PAUSES, VERBS, Reading
+from sumcomp.compression.guards.reading import FINITE, NAMES, NOUNS, VERBS, Reading
 
 _QUOTES = frozenset({'"', "``", "''", "“", "”"})
 
@@ -30,25 +30,22 @@ def _reports(reading: Reading) -> Iterator[tuple[int, range, Sequence[int]]]:
     for verb in sorted({*reading.find("reporting"), *reading.find("claiming")}):
         if reading.tags[verb] not in VERBS:
             continue
-        subject = reading.subject_of(verb)
-        source = reading.span(subject) if subject >= 0 else range(verb, verb)
-        following = reading.complements(verb)
-        clauses = [node for node in following if tree.labels[node] in ("S", "SBAR")]
-        if clauses and not reading.holds([tree.starts[clauses[0]]], "circumstantial"):
-            yield verb, source, reading.reach(verb)
-        elif subject >= 0:
-            start, end = min(verb, source.start), max(tree.ends[tree.parents[verb]], source.stop)
-            start -= words[start - 1] == "as"
-            objects = [n for n in following if tree.labels[n] == "NP" and not reading.is_time(n)]
-            if (words[start - 1] in PAUSES or words[start - 1] in _QUOTES) and (
-                not objects or words[verb] in ("told", "tell", "tells")
-            ):
-                clause = tree.parents[subject]
-                is_main = clause == tree.root and not any(
-                    tree.labels[child] in CLAUSES for child in tree.children[clause]
-                )
-                if not is_main or words[end] in PAUSES or words[verb].startswith("sa"):
-                    yield verb, source, outside(start, end)
+        before, after = reading.stretch(verb)
+        if opening := _opens_aside(reading, verb, before, after):
+            reading.need([verb], *opening)
+            if reading.words[after.stop] == "," and reading.verbs(range(after.stop, reading.size)):
+                reading.grammar.append(((verb,), (after.stop,)))
+            # The source is next to the verb, whatever the tree made of the aside.
+            source = before or after
+            reading.need(
+                [verb], *[i for i in source if reading.tags[i] in NOUNS | {"PRP"}] or [verb]
+            )
+            yield verb, source, outside(before.start, after.stop)
+        elif any(tree.labels[node] in ("S", "SBAR") for node in reading.complements(verb)) or any(
+            reading.tags[i] in FINITE for i in after
+        ):
+            subject = reading.subject_of(verb)
+            yield verb, reading.span(subject) if subject >= 0 else before, reading.reach(verb)
     for word in reading.find("attributing"):
         end = tree.ends[tree.parents[word]]
         reading.bind(reading.phrase(word, "attributing"))
@@ -58,6 +55,23 @@ def _reports(reading: Reading) -> Iterator[tuple[int, range, Sequence[int]]]:
         if reading.holds([colon - 1], "partisan", "accuser"):
             reading.bind([colon - 1, colon])
             yield colon - 1, range(colon), range(colon + 1, reading.size)
+
+
+def _opens_aside(reading: Reading, verb: int, before: range, after: range) -> list[int]:
+    """The comma that opens ", police said on Monday," or ", said Ann Lee.", if this is such."""
+    tags, words = reading.tags, reading.words
+    helpers = [i for i in before if tags[i] in FINITE]
+    if not before.start or not all(reading.holds([i], "be", "have") for i in helpers):
+        return []
+    if (tags[verb] not in FINITE and not helpers) or any(tags[i] in FINITE for i in after):
+        return []
+    says = words[verb] in ("say", "says", "said", "told", "tell", "tells")
+    if not says and after and tags[verb + 1] != "IN" and not reading.holds(after[:2], "time"):
+        if before or tags[verb + 1] not in NAMES:  # "the firm reported a loss"
+            return []
+    if not before and not after:  # ", a spokesman, said": the claim is still to come
+        return []
+    return [before.start - 1]
 
 
 def _is_quoted(reading: Reading, claim: Sequence[int]) -> bool:
@@ -103,9 +117,7 @@ def _contested(reading: Reading, source: range, claim: Sequence[int]) -> Iterato
                 continue
             elif "harm" in kinds or (
                 accuser and subject >= 0 and "accuser" not in reading.kinds[head]
-            ):
-                yield word
-            elif _is_deed(reading, word, head) and reading.words[head] not in [
+            ) or _is_deed(reading, word, head) and reading.words[head] not in [
                 reading.words[i] for i in source
             ]:
                 yield word

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from itertools import pairwise
 
-from sumcomp.compression.guards.reading import CLAUSES, NAMES, NOUNS, PAUSES, Reading
+from sumcomp.compression.guards.reading import CLAUSES, NAMES, NOUNS, PAUSES, Reading, is_year
 from sumcomp.compression.lexicon import lexicon
 from sumcomp.syntax.heads import PUNCTUATION
 
@@ -50,6 +51,9 @@ def _clause(
 ) -> Needs:
     labels = reading.tree.labels
     yield reading.subject(node), Need.MEANING
+    for child, following in pairwise(before):  # "If it rains, ..."
+        if labels[child] == "SBAR" and labels[following] == ",":
+            reading.grammar.append(((reading.tree.heads[child],), (following,)))
     if labels[node] != "S":  # inverted: the rest of the predicate, or the quotation, is a sibling
         parts = ("VP", "NP", "ADJP", "S")
         yield from ((child, Need.MEANING) for child in before + after if labels[child] in parts)
@@ -65,7 +69,7 @@ def _subordinate(
         if reading.words[tree.starts[child]] == "that" and tree.labels[child] == "IN":
             verb = tree.heads[tree.parents[node]]
             if not reading.holds([verb], "reporting", "claiming"):
-                yield child, Need.GRAMMAR
+                yield child, Need.MEANING
         elif tree.labels[child] not in PUNCTUATION and tree.labels[child] not in ("ADVP", "NP"):
             yield child, Need.MEANING
 
@@ -98,6 +102,8 @@ def _verb(reading: Reading, node: int, before: list[int], after: list[int], stri
     verb = tree.heads[node]
     kinds, passive = reading.kinds[verb], reading.is_passive(verb)
     complete = False
+    if reading.tags[verb + 1] in ("RP", "RB") and "particle" in reading.kinds[verb + 1]:
+        reading.need([verb], verb + 1)
     attached = list(_attached(reading, after))
     for child in attached:
         label, first = labels[child], tree.starts[child]
@@ -175,10 +181,8 @@ def _noun(reading: Reading, node: int, before: list[int], after: list[int], stri
         if label in PUNCTUATION:
             continue
         if label in ("QP", "$", "PDT") or (
-            label == "CD" and not named and not _is_year(words[child])
-        ):
-            yield child, Need.MEANING
-        elif "quantifier" in reading.kinds[tree.heads[child]] or (narrowed and label != "DT"):
+            label == "CD" and not named and not is_year(words[child])
+        ) or "quantifier" in reading.kinds[tree.heads[child]] or (narrowed and label != "DT"):
             yield child, Need.MEANING
         elif label in ("DT", "PRP$") or reading.tags[tree.ends[child] - 1] == "POS":
             if not named or (
@@ -188,9 +192,7 @@ def _noun(reading: Reading, node: int, before: list[int], after: list[int], stri
     generic = labels[head] == "NNS" and not definite and _is_subject(reading, node)
     for child in _attached(reading, after):
         label, first = labels[child], tree.starts[child]
-        if label == "POS" or words[first] == "than" or (narrowed and label != "PRN"):
-            yield child, Need.MEANING
-        elif words[first] == "of" and (
+        if label == "POS" or words[first] == "than" or (narrowed and label != "PRN") or words[first] == "of" and (
             labels[head] not in NOUNS or "partitive" in reading.kinds[head]
         ):
             yield child, Need.MEANING
@@ -208,10 +210,6 @@ def _noun(reading: Reading, node: int, before: list[int], after: list[int], stri
 def _is_subject(reading: Reading, node: int) -> bool:
     parent = reading.tree.parents[node]
     return reading.tree.labels[parent] == "S" and parent >= 0 and reading.subject(parent) == node
-
-
-def _is_year(word: str) -> bool:
-    return len(word) == 4 and word[:2] in ("18", "19", "20") and word.isdigit()
 
 
 _RULES = {

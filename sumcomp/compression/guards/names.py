@@ -63,7 +63,10 @@ def _pairs(reading: Reading) -> None:
             opener = opened.pop()
             reading.bind([opener, index])
             if inside := [i for i in range(opener + 1, index) if words[i][:1].isalnum()]:
-                reading.need(inside, opener)
+                # Indirect speech needs no marks; "we" and a word held at arm's length do.
+                ironic = len(inside) <= 2 and reading.tree.words[inside[0]].islower()
+                if word in ")]}" or ironic or reading.holds(inside, "speaker"):
+                    reading.need(inside, opener)
                 reading.need([opener], *inside)
         elif word in _CLOSERS:
             opened.append(index)

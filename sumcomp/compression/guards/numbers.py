@@ -1,6 +1,6 @@
 """A number keeps its currency, unit, rate and bounds."""
 
-from sumcomp.compression.guards.reading import Reading
+from sumcomp.compression.guards.reading import Reading, is_year
 
 
 def guard(reading: Reading) -> None:
@@ -29,7 +29,7 @@ def guard(reading: Reading) -> None:
         if "rate" in kinds[counted] or words[counted] == "per":
             stop = counted + 2 if words[counted] == "per" else reading.phrase(counted, "rate").stop
             reading.bind(range(counted, min(stop, reading.size)))
-            reading.need([number], counted)
+            reading.bind([number, counted])
         while start in bounds:
             reading.bind(range(bounds[start], start))
             reading.need([number], start - 1)
@@ -52,5 +52,5 @@ def _continues_range(reading: Reading, start: int, word: int) -> bool:
         return False
     if words[word] == "and":
         return words[start - 1] == "between"
-    bare = _is_number(reading, word - 1) and len(words[word + 1]) != 4
+    bare = _is_number(reading, word - 1) and not is_year(words[word + 1])
     return words[word] in ("to", "or", "-", "–", "in") and (bare or words[start - 1] == "from")

@@ -31,6 +31,10 @@ def _index() -> tuple[dict[str, frozenset[str]], dict[str, list[tuple[list[str],
     return classes, phrases
 
 
+def is_year(word: str) -> bool:
+    return len(word) == 4 and word[:2] in ("18", "19", "20") and word.isdigit()
+
+
 class Reading:
     """`words`, `tags` and `kinds` end in one blank, so a neighbour of any word can be looked up."""
 
@@ -121,6 +125,17 @@ class Reading:
         """The nodes that follow a word in its phrase."""
         siblings = self.tree.children[self.tree.parents[verb]]
         return siblings[siblings.index(verb) + 1 :]
+
+    def stretch(self, word: int) -> tuple[range, range]:
+        """The words before and after this one, as far as the nearest pauses."""
+        start, end = word, word + 1
+        while start and self.words[start - 1] not in PAUSES:
+            start -= 1
+        while end < self.size and self.words[end] not in PAUSES and self.tags[end] != ".":
+            end += 1
+        while start < word and self.tags[start] == "''":
+            start += 1
+        return range(start, word), range(word + 1, end)
 
     def reach(self, word: int) -> range:
         """The words after this one that it may govern, however they were attached."""

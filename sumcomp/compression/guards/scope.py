@@ -1,6 +1,7 @@
 """Negation, hedges, modals, conditions and doubting words stay with what they govern."""
 
 from sumcomp.compression.guards.reading import FINITE, NAMES, NOUNS, PAUSES, VERBS, Reading
+from sumcomp.syntax.heads import PUNCTUATION
 
 _MODIFIERS = NOUNS | {"JJ", "JJR", "JJS", "VBN", "VBG", "CD", "HYPH", "``", "''"}
 
@@ -9,6 +10,7 @@ def guard(reading: Reading) -> None:
     _negations(reading)
     _hedges(reading)
     _conditions(reading)
+    _alternatives(reading)
     _privatives(reading)
 
 
@@ -79,6 +81,8 @@ def _hedges(reading: Reading) -> None:
         governs = tags[word] not in NOUNS or reading.words[word + 1] in ("that", "to", "of")
         if governs and tags[word + 1] not in ("NN", "NNS") or tags[word] in FINITE:
             reading.need(reading.verbs(reading.reach(word)), word)
+            if tags[word + 1] == "TO" and tags[word + 2] == "VB" and tags[word] not in NOUNS:
+                reading.bind(range(word, word + 3))
 
 
 def _governors(reading: Reading, word: int) -> list[int]:
@@ -91,37 +95,64 @@ def _conditions(reading: Reading) -> None:
     tags, tree = reading.tags, reading.tree
     starts = list(reading.find("condition"))
     for word in reading.find("open_condition"):
-        heads = [tree.heads[node] for node in reading.ancestors(word)]
-        unsettled = any(
-            tags[head] == "MD" or "negation" in reading.kinds[head + 1] for head in heads
-        )
-        phrase = tree.parents[word]
-        phrase = tree.parents[phrase] if tree.labels[phrase] == "WHADVP" else phrase
-        adverbial = (
-            tree.labels[phrase] in ("SBAR", "PP") and tree.labels[tree.parents[phrase]] != "NP"
-        )
-        if (unsettled and adverbial) or (reading.words[word].startswith("provid") and adverbial):
-            starts.append(word)
+        phrase, *above = [node for node in reading.ancestors(word) if tree.labels[node] != "WHADVP"]
+        if tree.labels[phrase] not in ("SBAR", "PP"):
+            continue
+        verbs = []
+        for node in above:  # as far as the nearest finite verb
+            verbs += reading.verbs([tree.heads[node]])
+            if tags[tree.heads[node]] in FINITE:
+                break
+        unsettled = any(tags[v] == "MD" or "negation" in reading.kinds[v + 1] for v in verbs)
+        if unsettled or reading.words[word].startswith("provid"):
+            reading.need(verbs, word)
     # "Should prices rise, ...", "had he known".
     for word in range(reading.size - 2):
-        if reading.words[word] in ("should", "had", "were") and (
-            tree.labels[tree.parents[word]] in ("SINV", "SQ", "SBAR")
-            and tree.parents[word] != tree.root
-        ):
-            starts.append(word)
+        if reading.words[word] in ("should", "had", "were") and "?" not in reading.words:
+            opens = word == 0 or tree.labels[tree.parents[word]] in ("SINV", "SQ", "SBAR")
+            if (
+                opens
+                and tags[word + 1] not in VERBS
+                and (word == 0 or tree.parents[word] != tree.root)
+            ):
+                starts.append(word)
     for word in starts:
         phrase_words = reading.phrase(word, "condition")
         reading.bind(phrase_words)
         reading.need(_governors(reading, word), word)
         if reading.words[word - 1] in ("only", "even", "as"):
             reading.bind([word - 1, word])
-        if reading.words[word] in ("if", "unless"):
-            for index in range(word + 1, reading.size):
-                if reading.words[index] in PAUSES:
-                    break
-                if tags[index] in FINITE:
-                    reading.bind([word, index])
-                    break
+        # What the condition is: its first verb or, after a preposition, its first noun phrase.
+        rest = reading.stretch(phrase_words[-1])[1]
+        nouns = [i for i in rest if tags[i] in NOUNS and tags[i + 1] not in NOUNS]
+        is_clause = reading.words[phrase_words[-1]] not in ("of", "to", "on", "upon", "from", "for")
+        if content := (is_clause and reading.verbs(rest[:12])) or nouns:
+            reading.bind([word, content[0]])
+
+
+def _alternatives(reading: Reading) -> None:
+    """Neither side of an "or" is asserted alone, and two verbs keep the word that joins them."""
+    words, tags, tree = reading.words, reading.tags, reading.tree
+    for word in range(1, reading.size - 1):
+        if words[word] == "but" and words[word - 1] in (
+            "nothing",
+            "anything",
+            "none",
+            "everything",
+        ):
+            reading.bind([word - 1, word])
+        elif tags[word] != "CC":
+            continue
+        elif words[word] in ("or", "nor"):
+            head = tree.heads[tree.parents[word]]
+            reading.need([head], word)
+            following = [n for n in reading.complements(word) if tree.labels[n] not in PUNCTUATION]
+            if following and (tags[word + 1] in VERBS or following[0] >= reading.size):
+                reading.need(
+                    [word], word + 1 if tags[word + 1] in VERBS else tree.heads[following[0]]
+                )
+        elif tags[word + 1] in VERBS and tree.parents[word + 1] == tree.parents[word]:
+            reading.bind([word, word + 1])
 
 
 def _privatives(reading: Reading) -> None:
