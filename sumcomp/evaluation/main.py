@@ -18,6 +18,7 @@ TASKS = {
     "learning_curve": "sumcomp.evaluation.compression_experiments:learning_curve",
     "ablation": "sumcomp.evaluation.compression_experiments:ablation",
     "parser": "sumcomp.evaluation.parsing:evaluate_parser",
+    "entailment": "sumcomp.evaluation.entailment:evaluate_entailment",
 }
 
 
