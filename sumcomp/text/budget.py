@@ -73,11 +73,8 @@ class Budget:
             if is_stump(words, i):
                 cost += self.count("n't")
             costs.append(0 if i and is_stump(words, i - 1) else cost)
-        for opening in marks.styles:  # a link's target comes back with its words, so the last pays
-            closing = marks.partner[opening]
-            if closing > opening + 1:
-                costs[closing - 1] += costs[opening] + costs[closing]
-                costs[opening] = costs[closing] = 0
+        for mark, payer in marks.payer.items():
+            costs[payer], costs[mark] = costs[payer] + costs[mark], 0
         return costs
 
     def overhead(self, sentence: Sentence, keep_structure: bool = False) -> int:

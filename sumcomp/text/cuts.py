@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from sumcomp.text.japanese import unwrap
 from sumcomp.text.model import Choice, Excerpt, Sentence, Span
-from sumcomp.text.punctuation import Role, marks_of, repair
+from sumcomp.text.punctuation import DASHES, Role, marks_of
+from sumcomp.text.repair import repair
 from sumcomp.text.tokens import normalise
 from sumcomp.text.words import takes_an
 
@@ -184,12 +185,18 @@ def _write(sentence: Sentence, printed: list[int]) -> str:
         if roles[previous] == Role.OPEN or role in (Role.CLOSE, Role.STOP) or piece in ",;:":
             spaced = False
         elif index > previous + 1 and role != Role.PAUSE and marks.host.get(index, index) >= index:
-            is_dash = words[previous] in ("—", "–", "--")
+            is_dash = words[previous] in DASHES
             spaced = not is_dash or offsets[previous][1] < offsets[previous + 1][0]
         text += " " + piece if spaced else piece
     # The stop of a final abbreviation was the sentence's too.
     if marks.stop is None and words[-1].endswith(".") and not _FINISHED.search(text[-9:]):
         text += "."
+    if (
+        len(printed) > 2
+        and marks.partner.get(printed[0]) == printed[-2]
+        and text[-2:] in ('".', "”.")
+    ):
+        text = text[:-2] + "." + text[-2]  # a sentence that is all quotation ends inside it
     return text
 
 

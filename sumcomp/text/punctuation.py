@@ -1,12 +1,10 @@
-"""What each mark in a sentence does, and which marks a cut should keep."""
+"""What each mark in a sentence does."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from sumcomp.text import words as classes
 from sumcomp.text.model import Sentence
-from sumcomp.text.words import looks_like_verb
 
 
 class Role(IntEnum):
@@ -18,6 +16,7 @@ class Role(IntEnum):
     STOP = 5
 
 
+DASHES = ("—", "–", "--", "---", "-")
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "«": "»"}
 _TWO_WAY = frozenset(['"', "'", "*", "**", "***", "~~"])
 _CLITICS = frozenset(["n't", "'s", "'re", "'ve", "'ll", "'d", "'m"])
@@ -32,6 +31,8 @@ class Marks:
     host: dict[int, int] = field(default_factory=dict)  # of each BOUND token
     dangling: list[int] = field(default_factory=list)  # quotes matched in another sentence
     styles: list[int] = field(default_factory=list)  # the openings of links and emphasis
+    # A mark that comes back with a word, and that word, which bears its cost.
+    payer: dict[int, int] = field(default_factory=dict)
     stop: int | None = None
 
 
@@ -84,14 +85,19 @@ def _find_marks(sentence: Sentence) -> Marks:
                 marks.partner[i], marks.partner[opener] = opener, i
                 if word[0] in "*~" or text.startswith("](", offsets[i][0]):
                     marks.styles.append(opener)
+                    marks.payer |= {opener: i - 1, i: i - 1} if i > opener + 1 else {}
         elif not word.strip(_PAUSE_CHARS + " "):
             roles[i] = Role.PAUSE
+            if word in DASHES and not left and i + 1 < len(words) and words[i + 1][0].isalnum():
+                marks.payer[i] = i + 1
         elif word.lower() in _CLITICS or word == "not" or not any(map(str.isalnum, word)):
             if left and roles[i - 1] in (Role.WORD, Role.BOUND):
                 roles[i], marks.host[i] = Role.BOUND, marks.host.get(i - 1, i - 1)
             elif right and words[i + 1][0].isalnum() and word != "not":
                 roles[i], marks.host[i] = Role.BOUND, i + 1
     last = len(words) - 1
+    while last > 2 and words[last] == "]" and words[last - 2] == "[":  # footnote marks
+        last -= 3
     while last > 0 and roles[last] == Role.CLOSE:
         last -= 1
     if roles[last] == Role.PAUSE and words[last][-1] in ".!?…:":
@@ -104,98 +110,3 @@ def _find_marks(sentence: Sentence) -> Marks:
         and (words[i] in ('"', "**") or (words[i] == "'" and (i == 0 or role == Role.CLOSE)))
     ]
     return marks
-
-
-def repair(sentence: Sentence, kept: Sequence[int]) -> list[int]:
-    """The tokens to print for a cut: all its words, and the punctuation that they need."""
-    words, marks = sentence.words, marks_of(sentence)
-    roles, chosen = marks.roles, set(kept)
-    content = [i for i in sorted(chosen) if roles[i] == Role.WORD]
-    if not content:
-        return []
-    printed = set(content)
-    for i, host in marks.host.items():
-        if host in printed and (i in chosen or is_stump(words, host) and i == host + 1):
-            printed.add(i)
-    for i, j in marks.partner.items():
-        wanted = (i in chosen and j in chosen) or i in marks.styles
-        if i < j and wanted and any(i < k < j for k in content):
-            printed.update((i, j))
-    for i in marks.dangling:
-        if i in chosen and (i < content[-1] if roles[i] == Role.OPEN else i > content[0]):
-            printed.add(i)
-    commas: list[int] = []
-    for position in range(1, len(content)):
-        before, after = content[position - 1], content[position]
-        if after > before + 1:
-            pauses = _pauses_between(sentence, chosen, printed, commas, content, position)
-            printed.update(pauses)
-            commas += [i for i in pauses if words[i] == ","]
-    if marks.stop is not None:
-        last = max(i for i in printed if roles[i] != Role.CLOSE)
-        wanted = marks.stop in chosen or len(words[marks.stop]) == 1
-        if wanted and not (words[last].endswith(".") and words[marks.stop] == "."):
-            printed.add(marks.stop)
-    return sorted(printed)
-
-
-def _pauses_between(
-    sentence: Sentence,
-    chosen: set[int],
-    printed: set[int],
-    commas: list[int],
-    content: list[int],
-    position: int,
-) -> list[int]:
-    """The pauses to print between two kept words. `commas` are those printed so far."""
-    words, roles = sentence.words, marks_of(sentence).roles
-    before, after = content[position - 1], content[position]
-    gap = range(before + 1, after)
-    pauses = [i for i in gap if roles[i] == Role.PAUSE]
-    if not pauses:
-        return []
-    kept = [i for i in pauses if i in chosen]
-    following = words[after]
-    earlier = next((i for i in range(before, -1, -1) if words[i] == ","), None)
-    closes_aside = bool(commas) and commas[-1] == earlier
-    restorable = [after - 1] if words[after - 1] == "," else []
-    quoted = any(i in printed and roles[i] == Role.CLOSE for i in gap)
-    if not any(roles[i] == Role.WORD for i in gap):  # the two words were neighbours
-        if restorable and looks_like_verb(following) and not quoted:
-            # "[Smith,] the mayor, said", but not "the bill, passed in May, is"
-            opens_aside = any(words[i - 1] == "," for i in content[position + 1 :])
-            if earlier is not None and not closes_aside and not opens_aside:
-                return []
-        if any(words[i] != "," for i in pauses) and kept:
-            return kept
-        return kept[:1] or restorable
-    if words[before].lower() in classes.DANGLING or words[before] in classes.AUXILIARIES:
-        return []
-    if closes_aside and looks_like_verb(following):  # "Smith, the mayor [of Leeds,] said"
-        return [i for i in kept if words[i] == ","][-1:] or restorable
-    # A pause next to a bracket or quote must not end up just inside it.
-    opening = min((i for i in gap if i in printed and roles[i] == Role.OPEN), default=after)
-    closing = max((i for i in gap if i in printed and words[i] in ")]}"), default=before)
-    kept = [i for i in kept if closing < i < opening and words[i][0] not in ".!?"]
-    if strong := [i for i in kept if words[i] in ";:"]:
-        return strong[:1]
-    if len(pauses) == 1 or quoted:
-        return kept[-1:]
-    ahead = [words[i] for i in content[position : position + 5]]
-    if _starts_phrase(ahead, words[after + 1 : after + 4]):
-        return [i for i in kept if words[i] == ","][-1:] or restorable or kept[-1:]
-    return []
-
-
-def _starts_phrase(kept_ahead: list[str], source_ahead: list[str]) -> bool:
-    """Whether a comma still belongs before these words, once the aside before them has gone."""
-    word = kept_ahead[0]
-    if looks_like_verb(word) or word in classes.PREPOSITIONS or word in ("and", "or", "that"):
-        return False
-    return (
-        not word.islower()
-        or word in classes.STARTERS
-        or word.endswith("ing")
-        or any(other in classes.REPORTING for other in kept_ahead[1:])
-        or any(other in (",", "and", "or") for other in source_ahead[:2])  # the rest of a list
-    )

@@ -55,7 +55,7 @@ _TOKEN = re.compile(
       (?: (?: [-‐‑/\\=@&+] | :: | (?<=\d)[,:–](?=\d) | (?!{_CLITIC})['’]
             | \.(?![A-Z][a-z]*\s) ){_LETTERS}++ )*+
       (?: \(\) | \+\+ | (?<=\b[CF])\# )?
-    | \.(?:\ \.){{2,}} | \.{{2,}} | [!?]+ | -{{2,}} | `` | '' | \*{{1,3}} | ~~
+    | \.(?:\ \.){{2,}} | \.{{2,}} | [!?]+ | -{{2,}} | `` | '' | ’’ | \*{{1,3}} | ~~
     | [^\s\u200b\ufeff][\ufe0f\U0001f3fb-\U0001f3ff]*(?:\u200d\S\ufe0f?)*
     )""",
     re.VERBOSE,
@@ -73,7 +73,7 @@ _NEEDS_NORMALISING = re.compile(r"[^\x00-\x5f\x61-\x7f]|''|\*|\]\(|!\[|-[LRlr][R
 def normalise(token: str) -> str:
     """The form that the models see: NFC, straight quotes, no Markdown emphasis or link target."""
     if not token.isascii():
-        return unicodedata.normalize("NFC", token).translate(_STRAIGHT).strip("*") or token
+        token = unicodedata.normalize("NFC", token).translate(_STRAIGHT) or token
     if token.startswith("]("):
         return "]"
     return _SPELLINGS.get(token) or token.strip("*") or token

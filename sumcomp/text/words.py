@@ -15,7 +15,9 @@ AUXILIARIES = _words(
     "is are was were am has have had do does did will would can could shall should may might must "
     "ca wo"
 )
-REPORTING = _words("said says say added adds reported reports told announced wrote")
+REPORTING = _words(
+    "said says say added adds reported reports told announced wrote show shows showed asked"
+)
 CLAUSE_OPENERS = _words(
     "who whom whose which where when while but so although though because since if unless "
     "according however"

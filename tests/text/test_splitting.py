@@ -113,7 +113,16 @@ def test_japanese_ends_sentences_outside_quotes_and_ignores_wrapping():
 
 
 PIECES = st.sampled_from(
-    [*" \n\n\t.,!?\"'()[]*`|#>-<:é\u00a0\u200b“”。あ", "The ", "cat", " Mr.", "n't", "1.", "```", "---"]
+    [
+        *" \n\n\t.,!?\"'()[]*`|#>-<:é\u00a0\u200b“”。あ",
+        "The ",
+        "cat",
+        " Mr.",
+        "n't",
+        "1.",
+        "```",
+        "---",
+    ]
 )
 
 
