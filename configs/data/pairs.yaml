@@ -1,5 +1,6 @@
 # Your own pairs. Give `path` to have them split, or give the splits.
-# Each is a file, a folder, a list of files, or {path: ..., limit: ROWS, skip: ROWS}.
+# Each is a file, a folder, a list of files, or
+# {path: ..., limit: ROWS, skip: ROWS, sample: ROWS}.
 name: pairs
 path: null
 train: null

@@ -77,14 +77,24 @@ def _named_files(folder: Path) -> dict[str, Any]:
 def _read(entry: Any, data: DictConfig, limited: bool = True) -> list[Pair]:
     if isinstance(entry, ListConfig) and any(isinstance(each, DictConfig) for each in entry):
         return [pair for each in entry for pair in _read(each, data, limited)]
-    limits, skip = [data.limit if limited else None], 0
+    rows: dict[str, Any] = {"limit": None, "skip": 0, "sample": None}
     if isinstance(entry, DictConfig):
-        entry, limits, skip = entry.path, [*limits, entry.get("limit")], entry.get("skip", 0)
+        given = {str(key): value for key, value in entry.items() if key != "path"}
+        if not all(key in rows and isinstance(n, int) and n >= 0 for key, n in given.items()):
+            raise SumcompError(f"a file takes a path and whole numbers for {', '.join(rows)}")
+        entry, rows = entry.path, rows | given
+    if limited and data.limit and not rows["sample"]:
+        rows["limit"] = min(data.limit, rows["limit"] or data.limit)
     paths = [str(each) for each in entry] if isinstance(entry, list | ListConfig) else [str(entry)]
     for path in paths:
         if not Path(path).expanduser().exists():
             raise SumcompError(f"{path} does not exist. {data.origin}")
-    return read_pairs(paths, min(filter(None, limits), default=None), skip)
+    pairs = read_pairs(paths, rows["limit"], rows["skip"])
+    return (
+        random.Random(data.seed).sample(pairs, min(len(pairs), rows["sample"]))
+        if rows["sample"]
+        else pairs
+    )
 
 
 def split_pairs(pairs: Sequence[Pair], sizes: Sequence[float], seed: int) -> Splits:
