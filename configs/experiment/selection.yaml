@@ -14,11 +14,13 @@ search:  # where the search starts; docs/summarising.md explains each
   opening: 0.25
   depth: 0.1
   alpha: 0.9
-  paraphrase: 0.4
+  paraphrase: 0.2
   sentence: 0.0
   shortlist: 600
   salience: 0.5
-  fluency: 1.0
+  doubt: 0.5
+  gap: 0.1
+  repeated: 0.6
   query_focus: 0.3
   query_cuts: 3.0
 alternatives:  # each is tried alone; what guards readability is not left to ROUGE

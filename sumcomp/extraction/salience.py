@@ -166,6 +166,9 @@ class Concepts:
         depth = np.log1p(layout.position)
         shared = np.bincount(content.owner, documents[content.ids] - 1, len(content))
         centrality = shared / (content.lengths + 3)
+        # The words of a page's furniture do not recur in its text.
+        recurring = np.bincount(content.owner, sentences[content.ids] > 2, len(content))
+        cohesion = np.log((recurring + 0.5) / (content.lengths + 2))
         return {
             "bias": np.ones(size),
             "input_length": np.full(size, np.log(len(self.terms.words.ids) + 1.0)),
@@ -174,6 +177,7 @@ class Concepts:
             "document_share": (documents - 1) / (layout.document[-1] + 1),
             "depth": (per_document(depth) / documents - depth.mean()) * self.reported,
             "centrality": per_sentence(centrality / max(centrality.max(), 1e-9)),
+            "cohesion": per_sentence(cohesion - cohesion.mean()),
             "personal": per_sentence(self.personal),
         }
 

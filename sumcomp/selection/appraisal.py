@@ -28,6 +28,8 @@ class Appraisal:
         self.worth = np.ceil(
             chances ** settings["sharpness"] * by_kind * SCALE
         )  # falls to 0 once a concept is covered
+        self.is_content = np.zeros(len(concepts))  # 1 for a word that is no function word
+        self.is_content[: concepts.bounds[1]] = pile.terms.is_content
         # Where every sentence has a flaw, as in a transcript, none has.
         form = np.minimum(pile.completeness / np.quantile(pile.completeness, 0.6), 1)
         self.flawed = form < readability.FLAWED

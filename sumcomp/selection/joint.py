@@ -8,10 +8,11 @@ import numpy as np
 from sumcomp.extraction.ranking import NEAR_COPY, similarities
 from sumcomp.extraction.sequences import Sequences, bounds_of
 from sumcomp.selection.appraisal import Appraisal
-from sumcomp.selection.options import SHORTEST_CUT, Option, Options
+from sumcomp.selection.options import Option, Options, marks_of
 from sumcomp.selection.pile import Kept
 from sumcomp.selection.readability import FLAWED
 from sumcomp.selection.search import Candidate, Redundancy, Room, search
+from sumcomp.selection.tidiness import SHORTEST_CUT
 
 WELL_USED = 0.85  # of the budget
 SPARE_WORDS = 15  # so many may go unused rather than take a flawed sentence
@@ -97,7 +98,12 @@ class JointSelection:
         forms = [self._forms(row, appraisal.worth) for row in rows]
         similarity = similarities(self.pile.terms.content.take(np.array(rows)))
         nearest = self._nearest(rows)
-        redundancy = Redundancy(self.settings["alpha"], self.settings["paraphrase"], NEAR_COPY)
+        redundancy = Redundancy(
+            self.settings["alpha"],
+            self.settings["paraphrase"],
+            NEAR_COPY,
+            self.settings["repeated"],
+        )
 
         def best(limit: int) -> dict[int, Option]:
             candidates = self._candidates(rows, forms)
@@ -106,7 +112,12 @@ class JointSelection:
             wanted = limit - (1 - WELL_USED) * (self.budget.limit if is_last else limit)
             needed = max(1, min(wanted, limit - SPARE_WORDS * self._word_cost))
             room = Room(limit, wanted, 0 if self.chosen and needed == 1 else needed)
-            picks = search(candidates, appraisal.worth, similarity, room, redundancy) or []
+            picks = (
+                search(
+                    candidates, appraisal.worth, appraisal.is_content, similarity, room, redundancy
+                )
+                or []
+            )
             return {rows[i]: forms[i][cut] for i, cut in enumerate(picks) if cut >= 0}
 
         picks = best(limit)
@@ -133,10 +144,9 @@ class JointSelection:
         held, edges = self._concepts_of(rows, forms), bounds_of(np.array(list(map(len, forms))))
         candidates = []
         for place, (row, options) in enumerate(zip(rows, forms, strict=True)):
-            _, cost, doubt, flawed = map(
-                np.array, zip(*[(0, *o[1:]) for o in options], strict=True)
-            )
-            bonus = -appraisal.unit * (settings["sentence"] + settings["fluency"] * doubt)
+            cost, doubt, gaps, flawed = map(np.array, list(zip(*options, strict=True))[1:])
+            price = settings["sentence"] + settings["doubt"] * doubt + settings["gap"] * gaps
+            bonus = -appraisal.unit * price
             if appraisal.relevance is not None:
                 bonus += appraisal.answer_kept(row, self._marks(row, options))
             follows = row > 0 and pile.follows(row)
@@ -157,10 +167,7 @@ class JointSelection:
         return candidates
 
     def _marks(self, row: int, options: list[Option]) -> np.ndarray:
-        marks = np.zeros((len(options), len(self.pile.sentences[row].words)), bool)
-        for own, option in zip(marks, options, strict=True):
-            own[list(option.kept)] = True
-        return marks
+        return marks_of([option.kept for option in options], len(self.pile.sentences[row].words))
 
     def _concepts_of(self, rows: list[int], forms: list[list[Option]]) -> Sequences:
         concepts, terms = self.pile.concepts, self.pile.terms

@@ -1,27 +1,28 @@
 """The forms in which a sentence may enter a summary: whole, or as one of its readable cuts."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sumcomp.selection import readability
 from sumcomp.selection.pile import Kept, Pile
+from sumcomp.selection.tidiness import untidy
 from sumcomp.text.budget import Budget
 from sumcomp.text.cuts import assemble, protected_runs, realise
 
 if TYPE_CHECKING:
-    from sumcomp.compression.compressor import Analysis, Compressor
+    from sumcomp.compression.analysis import Analysis
+    from sumcomp.compression.compressor import Compressor
 
-SHORTEST_CUT = 7  # words; below this a cut reads as a scrap
 USUAL_RATIO = 0.6  # what the rewrite model is told to expect
-_FINITE = frozenset(["VBD", "VBZ", "VBP", "MD"])
 
 
 class Option(NamedTuple):
     kept: tuple[int, ...]
     cost: int
     doubt: float = 0.0  # how far the rewrite model's score lies below that of its best cuts
+    gaps: int = 0
     flawed: bool = False
 
 
@@ -68,16 +69,13 @@ class Options:
         if self.budget.unit == "sentences":
             return [Option(analysis.natural(cuts).kept, 1)]
         costs = lengths if self.budget.unit == "words" else self.budget.token_costs(source)[skip:]
-        gains = bonus.tolist()
-        own = np.array([cut.score - sum([gains[i] for i in cut.kept]) for cut in cuts])
-        doubts = shortfall(np.array([cut.cost for cut in cuts]), own).tolist()
-        verbs = {token for token, tag in enumerate(analysis.tags) if tag in _FINITE}
-        options = []
-        for cut, doubt in zip(cuts[:-1], doubts, strict=False):
-            is_scrap = cut.cost < SHORTEST_CUT or verbs.isdisjoint(cut.kept)
-            flawed = is_scrap or readability.is_spoilt(sentence.words, cut.kept)
-            options.append(Option(cut.kept, sum([costs[i] for i in cut.kept]), doubt, flawed))
-        return [*options, self.whole(row)]
+        marks = marks_of([cut.kept for cut in cuts], len(sentence.words))
+        own = np.array([cut.score for cut in cuts]) - (marks * bonus).sum(axis=1)
+        doubts = shortfall(np.array([cut.cost for cut in cuts]), own)
+        gaps = (marks[:, :-1] & ~marks[:, 1:]).sum(axis=1) + ~marks[:, 0]
+        fields = (marks * costs).sum(axis=1), doubts, gaps, untidy(analysis.tree, marks)
+        rows = zip(cuts[:-1], *(field.tolist() for field in fields), strict=False)
+        return [*(Option(cut.kept, *rest) for cut, *rest in rows), self.whole(row)]
 
     def text(self, kept: Kept) -> str:
         choices = [self.pile.choice(row, kept[row]) for row in self.pile.reading_order(kept)]
@@ -89,6 +87,13 @@ class Options:
     def _can_cut(self, row: int) -> bool:
         sentence = self.pile.sentences[row]
         return sentence.language == "en" and sentence.kind != "verbatim"
+
+
+def marks_of(cuts: Sequence[tuple[int, ...]], size: int) -> np.ndarray:
+    """[cuts, tokens]: whether each cut keeps each token."""
+    marks = np.zeros((len(cuts), size), bool)
+    marks[np.repeat(np.arange(len(cuts)), list(map(len, cuts))), list(chain(*cuts))] = True
+    return marks
 
 
 def shortfall(lengths: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -32,10 +32,11 @@ class Pile:
         self.keep, self.background = keep, background
         every = in_date_order(documents)
         inside = readability.open_quotations(every)
+        is_furniture = readability.furniture(every)
         rows = [
             row
             for row, sentence in enumerate(every)
-            if (any(map(str.isalnum, sentence.text)) and not readability.is_furniture(sentence))
+            if (any(map(str.isalnum, sentence.text)) and not is_furniture[row])
             or protected_runs(sentence, keep)
         ] or list(range(len(every)))
         self.sources = [every[row] for row in rows]

@@ -14,37 +14,40 @@ VAGUE = 0.8
 ASIDE = 0.6
 FLAWED = 0.5  # with less, it is chosen only if the budget cannot be used otherwise
 
-_AGENCY = r"(?:AP|AFP|Reuters|Getty(?: Images)?|Associated Press|EPA|UPI|Bloomberg|[\w ]*Photo\w*)"
+_AGENCY = r"(?:AP|AFP|Reuters|REUTERS|Getty(?: Images)?|Associated Press|EPA|UPI|Bloomberg)"
 # Each kind of furniture, with words of which it must hold one; these spare most sentences a search.
 _FURNITURE = [
     (
         "cookies cookie javascript browser adblock blocker",
-        r"\b(?:we|site|website|partners) uses? cookies|cookie (?:policy|settings|notice|preferences)"
+        r"\b(?:we|site|website|partners) uses? cookies|cookie (?:policy|settings|notice|preference)"
         r"|(?:accept|allow|manage|use of|consent to) (?:all |our |the use of )?cookies"
         r"|enable (?:javascript|cookies)|your (?:browser|ad ?blocker)",
     ),
     (
-        "subscribe newsletter newsletters click sign follow share read download log continue watch",
-        r"^\W*(?:please )?(?:subscribe|sign (?:up|in)|log in|click|tap|follow (?:us|@|\w+ \w+ on)"
+        "subscribe newsletter newsletters click sign follow share read download log continue watch "
+        "inbox alerts tweets",
+        r"^\W*(?:please )?(?:subscribe|sign (?:up|in)|log in|follow (?:us|@|\w+ \w+ on)"
         r"|share (?:this|on|via)|read (?:more|also|next|the full)|continue reading|watch(?: live)?:"
-        r"|download (?:our|the) app)(?!\w)|\bclick here\b|\bour (?:\w+ ){0,2}newsletters?\b",
+        r"|download (?:our|the) app)(?!\w)|\bclick here\b|\bour (?:\w+ ){0,2}newsletters?\b"
+        r"|\bto your (?:inbox|tweets)\b|\bget (?:\w+ ){0,2}alerts\b",
     ),
     (
-        "copyright © reserved redistributed policy terms",
+        "copyright © reserved redistributed policy terms non-commercial loaded",
         r"^\W*(?:copyright|©) ?(?:©|\(c\)|\d{4})|©|all rights reserved|may not be published"
-        r"|\bour (?:privacy policy|terms of)",
+        r"|\bour (?:privacy policy|terms of)|your personal, non-commercial|could not be loaded\W*$",
     ),
     (
-        "contributed reporting editing reached writer correspondent",
+        "contributed reporting editing reached writer correspondent appears originally",
         r"contributed (?:to this (?:report|story|article)|reporting)|can be reached at \S*[@\d]"
-        r"|^\W*(?:additional )?(?:reporting|editing|writing) by\b|staff writer\W*$",
+        r"|^\W*(?:additional )?(?:reporting|editing|writing) by\b|staff writer\W*$"
+        r"|^this (?:story|article|post) (?:was )?(?:appears|originally)",
     ),
     (
         "photo photos photograph photographer image images caption file credit video pictured "
-        "advertisement related sponsored toggle",
-        r"^\W*(?:(?:file )?(?:photo|photograph|image|video)s?(?: credit)?|caption|credit|related"
-        r"(?: \w+)?|file|pictured)\s*(?:[:|–—]|-\s|by\b|courtesy|copyright|caption|\d+ of)"
-        r"|(?:hide|toggle|image|media|photo) caption|\bfile photo\b|\bphoto(?:graph)?(?: credit)?:"
+        "advertisement related sponsored toggle illustration",
+        r"^\W*(?:(?:file )?(?:photo|photograph|image|video|illustration)s?(?: credit)?|caption"
+        r"|credit|related(?: \w+)?|file|pictured)\s*(?:[:|–—]|-\s|by\b|courtesy|copyright|caption"
+        r"|\d+ of)|(?:hide|toggle|image|media|photo) caption|\bfile photo\b|\bphoto(?: credit)?:"
         r"|^\W*(?:advertisement|sponsored)\b(?! [a-z]+ )|continues (?:below|after)|skip in skip",
     ),
 ]
@@ -52,20 +55,32 @@ _FURNITURE_RULES = [(frozenset(cues.split()), re.compile(rule, re.I)) for cues, 
 _CUES = frozenset(
     form for cues, _ in _FURNITURE_RULES for cue in cues for form in (cue, cue.title(), cue.upper())
 ) | {"JavaScript"}
-_CREDIT = re.compile(rf"\((?:[^()]*/ ?)?{_AGENCY}(?: ?/[^()]*|, File)?\)\W*$|/ ?{_AGENCY}\W*$")
+_CREDIT = re.compile(
+    rf"\((?:[^()]*/ ?)?(?:{_AGENCY}|[\w ]*[Pp]hoto\w*(?::[^()]*)?)(?: ?/[^()]*|, File)?\)\W*$"
+    rf"|/ ?{_AGENCY}\W*$|\bREUTERS/"
+)
 _BYLINE = re.compile(
-    r"(?:By|BY|Written by|Posted by) (?:[A-Z][\w.'’-]*[ ,|]*(?:and |for )?){2,9}(?:[\d ,:/]|[ap]\.?m)*$"
+    r"(?:By|BY|Written by|Posted by) (?:[A-Z][\w.'’-]*+[ ,|]*+(?:and |for )?){2,9}"
+    r"(?:[\d ,:/]|[ap]\.?m)*$"
     r"|(?:Published|Updated|Posted|Last updated|Last modified)\b\W*(?:on |at )?(?:\w+\W+){0,2}\d"
     r"|(?:\w+day,? )?(?:[A-Z][a-z]+\.? \d\d?|\d\d? [A-Z][a-z]+),? \d{4}\W*$"
 )
-_PLACE = (
-    r"[A-Z][A-Z.'’-]+(?: [A-Z.'’-]+){0,3}(?:, (?:[A-Z][\w.]*|\d\d?)(?: [A-Z\d][\w.]*){0,2}){0,2}"
+_CAPTION = re.compile(
+    r"[A-Z][a-z]+\.? \d\d? , [12]\d{3}\b|[,(] (?:left|right|center|centre|L|R) [,)] "
+    r"|\b(?:is|are) (?:seen|pictured|shown) (?:here|in this|at|outside|before|during|after)\b"
 )
-_SOURCE = r"\((?:[A-Z][\w.]*[ /-]?){1,4}\)"
+_NARRATION = re.compile(
+    r"\b(?:[a-z]{2,}ed|was|were|has|had|will|said|took|won)(?<!pictured) (?!by)"
+)
+_CAPITALS = r"[A-Z][A-Z.'’-]+(?: [A-Z.'’-]+){0,3}"
+_REGION = r", (?:[A-Z][\w.]*|\d\d?)(?: [A-Z\d][\w.]*){0,2}"
+_TOWN = r"[A-Z][\w.]+(?: [A-Z][\w.]+){0,2}"
+_PLACE = rf"(?:{_CAPITALS}(?:{_REGION}){{0,2}}|{_TOWN}{_REGION})"
+_SOURCE = r"\((?:[A-Z][\w.]*+[ /-]?){1,4}\)"
 _DASH = r"(?: ?(?:[—–―]|--+) ?| [-_] )"
 _DATELINE = re.compile(
-    rf"(?:(?:[A-Z][\w.,'’-]* ){{0,5}}{_SOURCE}{_DASH}|(?:(?:{_PLACE}|[A-Z]\w+) ?)?\((?:CNN|AP|Reuters)\) ?"
-    rf"|{_PLACE}{_DASH})(?=[\"“‘'`]*[A-Z\d])"
+    rf"(?:(?:[A-Z][\w.,'’-]* ){{0,5}}{_SOURCE}{_DASH}|{_PLACE}{_DASH}|[—–_-]+ ?"
+    rf"|(?:(?:{_PLACE}|{_TOWN}) ?)?\((?:CNN|AP|Reuters)\) ?)(?=[\"“‘'`]*[A-Z\d])"
 )
 _CONNECTIVE = re.compile(
     r"(?:however|meanwhile|moreover|furthermore|nevertheless|nonetheless|additionally|but|and"
@@ -89,8 +104,17 @@ _JAPANESE_LEANING = re.compile(
 _JAPANESE_CITATION = re.compile(r"『.*』.{0,3}$|\d+年\d+月\d+日。?$")
 
 
-def is_furniture(sentence: Sentence) -> bool:
-    """A byline, caption, cookie notice or the like: on the page, but no part of the text."""
+def furniture(sentences: Sequence[Sentence]) -> list[bool]:
+    """Bylines, captions, cookie notices and the like: on the page, but no part of the text."""
+    found = list(map(_is_furniture, sentences))
+    for place, sentence in enumerate(sentences):
+        is_credit = found[place] and len(sentence.words) < 15 and _CREDIT.search(sentence.text)
+        if is_credit and len(sentence.siblings) == 2 and sentence.index == sentence.siblings[1]:
+            found[place - 1] = True  # the caption that it follows
+    return found
+
+
+def _is_furniture(sentence: Sentence) -> bool:
     words = sentence.words
     if sentence.language != "en":
         return False
@@ -153,20 +177,6 @@ def standing_alone(words: Sequence[str], language: str = "en") -> float:
     return VAGUE if "also" in opening or "the latter" in " ".join(opening) else 1.0
 
 
-def is_spoilt(words: Sequence[str], kept: Sequence[int]) -> bool:
-    """Whether a cut leaves part of a quotation, or opens with a pronoun whose noun it dropped."""
-    left = [words[token] for token in kept]
-    if kept[0] and standing_alone(left) < min(FLAWED, standing_alone(words)):
-        return True
-    if '"' not in words:
-        return False
-    marks, stays = [place for place, word in enumerate(words) if word == '"'], set(kept)
-    return any(
-        len({token in stays for token in range(start + 1, end) if words[token][0].isalnum()}) > 1
-        for start, end in zip(marks[::2], marks[1::2], strict=False)
-    )
-
-
 def completeness(sentence: Sentence, in_quotation: bool) -> float:
     """The share of its worth that a sentence keeps, given its form."""
     words = sentence.words
@@ -181,6 +191,8 @@ def completeness(sentence: Sentence, in_quotation: bool) -> float:
         share *= ASIDE if sentence.kind == "item" else FRAGMENT
     elif ending[-1] == "?" or words[0] in "([":
         share *= ASIDE
+    if _CAPTION.search(text := " ".join(words)) and not _NARRATION.search(text):
+        share *= FRAGMENT
     if words[0].islower() or words[0] in ",;:)]-–—":
         share *= ASIDE
     if in_quotation or words.count('"') % 2 or words.count("(") != words.count(")"):

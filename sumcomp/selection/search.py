@@ -43,11 +43,13 @@ class Redundancy(NamedTuple):
     alpha: float = 1.0  # of MMR
     paraphrase: float = np.inf  # a similarity from which the second sentence is a flaw
     copy: float = np.inf  # and from which it is ruled out
+    repeated: float = np.inf  # a cut is a flaw if this share of its content is already covered
 
 
 def search(
     candidates: Sequence[Candidate],
     weights: np.ndarray,
+    is_content: np.ndarray,
     similarity: np.ndarray,
     room: Room,
     redundancy: Redundancy,
@@ -79,6 +81,9 @@ def search(
         alike = alike.max(axis=1, initial=candidate.nearest)[:, None]
         gain = alone * (1 - aversion * alike) - covered[:, columns] @ worth[:, is_shared].T
         flawed = candidate.flawed | (alike >= redundancy.paraphrase)
+        content = holds * is_content[own]
+        seen = covered[:, columns] @ content[:, is_shared].T
+        flawed |= seen >= redundancy.repeated * np.maximum(content.sum(axis=1), 1)
         if candidate.antecedent is None:
             flawed |= candidate.stranded
         else:

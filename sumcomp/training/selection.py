@@ -10,7 +10,8 @@ from omegaconf import DictConfig, OmegaConf
 from tqdm import tqdm
 
 from sumcomp.checkpoint import load_compressor
-from sumcomp.compression.compressor import Analysis, Compressor
+from sumcomp.compression.analysis import Analysis
+from sumcomp.compression.compressor import Compressor
 from sumcomp.errors import BudgetError, SumcompError
 from sumcomp.evaluation.clusters import Cluster, Corpus, read_corpora, sampled
 from sumcomp.evaluation.rouge import rouge

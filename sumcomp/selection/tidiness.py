@@ -1,0 +1,61 @@
+"""What a summary asks of a cut beyond the guards. It has other sentences, so it can be choosy."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from sumcomp.selection import readability
+from sumcomp.syntax.tree import Tree
+
+SHORTEST_CUT = 8  # words; below this a cut reads as a scrap
+_FINITE = ("VBD", "VBZ", "VBP", "MD")
+_COMMON = ("NN", "NNS")
+
+
+def untidy(tree: Tree, marks: np.ndarray) -> np.ndarray:
+    """For each row of `marks`, which is [cuts, tokens], whether the cut would read badly."""
+    if tree.labels[tree.root] not in ("S", "SINV"):  # a fragment, or a parse not to be trusted
+        return np.ones(len(marks), bool)
+    pairs = np.array([*_ties(tree), *_quotations(tree.words)], np.int64).reshape(-1, 2)
+    flawed = (marks[:, pairs[:, 0]] & ~marks[:, pairs[:, 1]]).any(axis=1)
+    flawed |= ~marks[:, [tag in _FINITE for tag in tree.tags]].any(axis=1)
+    flawed |= marks[:, [word[-1].isalnum() for word in tree.words]].sum(axis=1) < SHORTEST_CUT
+    if readability.standing_alone(tree.words) >= readability.FLAWED:
+        for row in np.flatnonzero(~flawed & ~marks[:, 0]):  # it may now open with "he"
+            kept = [tree.words[token] for token in np.flatnonzero(marks[row])]
+            flawed[row] = readability.standing_alone(kept) < readability.FLAWED
+    return flawed
+
+
+def _ties(tree: Tree) -> Iterator[tuple[int, int]]:
+    """Pairs of tokens: if the first stays, so must the second."""
+    labels, heads = tree.labels, tree.heads
+    for node in tree.phrases:
+        children, head = tree.children[node], heads[node]
+        for before, child in pairwise(children):
+            if labels[before] == "CC":
+                yield before, heads[child]
+            elif labels[child] in ("PRT", "RP"):
+                yield heads[before], heads[child]
+        if labels[node] != "NP":
+            continue
+        nouns = [child for child in children if labels[child] in _COMMON and child != head]
+        yield from ((noun, other) for noun in nouns for other in nouns if noun != other)
+        first = children[0]
+        if labels[head] in _COMMON:  # "time trial qualities"
+            yield from ((head, noun) for noun in nouns)
+        elif labels[first] == "DT":  # "the leader Ann Lee"
+            yield from ((first, noun) for noun in nouns)
+        is_bare = tree.ends[first] - tree.starts[first] <= 2 and heads[first] == head
+        if is_bare and labels[head] in _COMMON and labels[first] == "NP" and len(children) > 1:
+            if labels[children[1]] in ("PP", "SBAR", "VP", "S"):  # "on the day" of what?
+                yield head, heads[children[1]]
+
+
+def _quotations(words: list[str]) -> Iterator[tuple[int, int]]:
+    """A quotation stays whole or goes whole."""
+    marks = [place for place, word in enumerate(words) if word == '"']
+    for start, end in zip(marks[::2], marks[1::2], strict=False):
+        inside = [token for token in range(start + 1, end) if words[token][0].isalnum()]
+        yield from zip(inside, inside[1:] + inside[:1], strict=True)
