@@ -1,6 +1,6 @@
 seed: 0
 device: cpu  # cuda, cuda:1, ...
-epochs: 8
+epochs: 5
 min_steps: 200  # a small corpus gets more epochs
 batch_size: 64
 rate: 0.02

@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 
 from sumcomp.compression import forest as f
-from sumcomp.compression.compressor import Dense, Settings
+from sumcomp.compression.analysis import Settings
+from sumcomp.compression.compressor import Dense
 from sumcomp.compression.cut import Cut
 from sumcomp.storage import damaged, load_part, save_part
 from sumcomp.syntax.tree import Tree

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from sumcomp.compression.compressor import BATCH_SENTENCES, Analysis, Compressor, RewriteScorer
+from sumcomp.compression.analysis import Analysis
+from sumcomp.compression.compressor import Compressor, RewriteScorer
 from sumcomp.compression.cut import Cut
 from sumcomp.compression.decoder import at_cost
 from sumcomp.compression.noisy_channel import NoisyChannel
@@ -10,6 +11,8 @@ from sumcomp.errors import SumcompError
 from sumcomp.text.cuts import realise
 from sumcomp.training.pairs import Pair
 from sumcomp.training.parses import Parses
+
+BATCH_SENTENCES = 256
 
 
 class Cutter:

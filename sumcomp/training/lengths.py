@@ -6,7 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from sumcomp.compression.compressor import Analysis, RewriteScorer
+from sumcomp.compression.analysis import Analysis
+from sumcomp.compression.compressor import RewriteScorer
 from sumcomp.compression.decoder import by_alpha
 from sumcomp.evaluation.metrics import compression_ratio, reference_ratio, token_f1
 from sumcomp.training.cutting import Cutter

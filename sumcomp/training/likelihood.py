@@ -11,7 +11,8 @@ import numpy as np
 import torch
 from omegaconf import DictConfig
 
-from sumcomp.compression.compressor import RewriteModel, Settings, dense_inputs
+from sumcomp.compression.analysis import Settings
+from sumcomp.compression.compressor import RewriteModel, dense_inputs
 from sumcomp.compression.features import extract
 from sumcomp.compression.forest import NODE, Forest
 from sumcomp.compression.maxent import MaxEnt, Partition

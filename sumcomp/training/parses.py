@@ -12,9 +12,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from sumcomp.compression.compressor import BATCH_SENTENCES
 from sumcomp.errors import SumcompError
-from sumcomp.jit import compile_from_now_on
 from sumcomp.syntax.parser import Parsed, Parser, TreeSource
 from sumcomp.syntax.tree import Tree
 from sumcomp.syntax.treebank import read_trees
@@ -22,6 +20,7 @@ from sumcomp.text.tokens import normalise
 
 log = logging.getLogger(__name__)
 
+BATCH_SENTENCES = 2048  # parsed, then saved, at a time
 _PROBE = "The parser that read this sentence , and no other , wrote the cache ."
 
 
@@ -38,7 +37,6 @@ class Parses:
     def __init__(
         self, parser: Parser, source: TreeSource | None, cache: str | None, trees: str | None = None
     ) -> None:
-        compile_from_now_on()
         self.parser, self._source = parser, source
         self._given = {_key(tree.words): tree for tree in read_trees(trees)} if trees else {}
         identity = hashlib.sha256(getattr(source, "identity", "").encode())
@@ -83,8 +81,8 @@ class Parses:
                 "CREATE TABLE IF NOT EXISTS parses (words TEXT PRIMARY KEY, tree, arrays)"
             )
             query = "SELECT tree, arrays FROM parses WHERE words = ?"
-            for start in range(0, len(sentences), 4 * BATCH_SENTENCES):
-                batch = sentences[start : start + 4 * BATCH_SENTENCES]
+            for start in range(0, len(sentences), BATCH_SENTENCES):
+                batch = sentences[start : start + BATCH_SENTENCES]
                 keys = [json.dumps(list(words)) for words in batch]
                 rows = {key: cache.execute(query, [key]).fetchone() for key in keys}
                 missing = [key for key, row in rows.items() if row is None]

@@ -8,7 +8,8 @@ from omegaconf import DictConfig, OmegaConf
 
 from sumcomp.checkpoint import load_parser, load_tree_source
 from sumcomp.compression import compressor, noisy_channel
-from sumcomp.compression.compressor import RewriteModel, Settings
+from sumcomp.compression.analysis import Settings
+from sumcomp.compression.compressor import RewriteModel
 from sumcomp.compression.noisy_channel import NoisyChannel, count_events
 from sumcomp.errors import SumcompError
 from sumcomp.storage import has_part

@@ -4,7 +4,7 @@ from math import exp, log
 import nltk
 import pytest
 
-from sumcomp.compression.compressor import Settings
+from sumcomp.compression.analysis import Settings
 from sumcomp.compression.cut import Cut
 from sumcomp.compression.decoder import Decoder
 from sumcomp.compression.forest import Forest

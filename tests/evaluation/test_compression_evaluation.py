@@ -60,9 +60,12 @@ def test_raw_sources_come_out_as_written_text_and_guards_can_be_lifted(run, tmp_
     options = [f"data.test={tmp_path}/raw.jsonl", "length=reference"]
     run(*options, "input=raw_source")
     assert outputs(tmp_path) == ["The council didn't approve the plan."]
-    (tmp_path / "raw.jsonl").write_text(json.dumps({**row, "compressions": ["council"]}))
-    run(*options, "guards=false")
-    assert len(outputs(tmp_path)[0].split()) == 1
+    (tmp_path / "raw.jsonl").write_text(json.dumps({**row, "compressions": ["the plan"]}))
+    for source in ("tokens", "source"):
+        run(*options, f"input={source}", "guards=false")
+        assert len(outputs(tmp_path)[0].split()) == 2
+        run(*options, f"input={source}")
+        assert len(outputs(tmp_path)[0].split()) > 2
     with pytest.raises(SumcompError, match="no raw_source"):
         run("input=raw_source")
 
@@ -84,5 +87,5 @@ def test_each_experiment_writes_its_table_and_plot(run, tmp_path, name, options,
     assert (tmp_path / f"{name}.md").read_text().count("|\n") == rows + 2
     assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
     if name == "alpha_sweep":
-        ratios = [float(row["Ratio"]) for row in found[-3:]]
+        ratios = [float(row["Ratio"]) for row in found[:3]]
         assert ratios[0] > ratios[2]

@@ -15,7 +15,11 @@ from sumcomp.resources import CONFIGS
 from sumcomp.training import main as training
 
 ROOT = Path(__file__).parents[2]
-CHOICES = sorted(f"{path.parent.name}={path.stem}" for path in CONFIGS.glob("*/*.yaml"))
+CHOICES = [
+    f"{'' if path.parent.name in ('data', 'model', 'trainer', 'experiment') else '+'}"
+    f"{path.parent.name}={path.stem}"
+    for path in sorted(CONFIGS.glob("*/*.yaml"))
+]
 
 
 def command(folder, script, *arguments):
@@ -28,7 +32,7 @@ def test_every_config_composes_and_names_a_task(choice):
     cfg, tasks = config("train", choice), training.TASKS
     if cfg.task not in tasks:
         cfg, tasks = config("evaluate", choice), evaluation.TASKS
-    OmegaConf.resolve(cfg)
+    OmegaConf.to_container(cfg, resolve=True)
     assert callable(resolve_name(tasks[cfg.task]))
 
 

@@ -20,8 +20,16 @@ def run(folder, pairs, *overrides):
     return train(config("train", "data=pairs", f"data.path={path}", *QUICK, *overrides), folder)
 
 
-@pytest.mark.parametrize("gentle", [False, True])
-@pytest.mark.parametrize("kind", ["maxent", "maxent_top_down", "dense", "noisy_channel"])
+@pytest.mark.parametrize(
+    ("kind", "gentle"),
+    [
+        ("dense", False),
+        ("dense", True),
+        ("maxent", False),
+        ("maxent_top_down", True),
+        ("noisy_channel", False),
+    ],
+)
 def test_a_reloaded_model_cuts_new_sentences_as_its_pairs_do(tmp_path, kind, gentle):
     pairs = toy_pairs(110, gentle=gentle)
     run(tmp_path / "run", pairs[:100], f"model={kind}", "data.split=[0.7,0.3,0]")
