@@ -1,12 +1,13 @@
 """One row of the benchmark, and the fresh text that it runs on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sumcomp.errors import SumcompError
 from sumcomp.evaluation.clusters import read_clusters
 from sumcomp.text.budget import count_words
+from sumcomp.text.files import iter_documents
 from sumcomp.text.model import Document, Sentence
 from sumcomp.text.sentences import split_sentences
 
@@ -36,17 +37,32 @@ class Corpus:
         )
 
     @classmethod
-    def of_clusters(cls, paths: Iterable[Path], scale: float = 1.0) -> "Corpus":
+    def news(cls, data: Path, own: Sequence[Path] | None = None, scale: float = 1.0) -> "Corpus":
         """The largest clusters come first, so that the first inputs are each on one topic."""
-        clusters = [[d.text for d in each.documents] for p in paths for each in read_clusters(p)]
-        clusters.sort(key=lambda texts: -sum(map(len, texts)))
-        return cls((text for texts in clusters for text in texts), scale)
+        if own:
+            return cls.prose(data, own, scale)
+        clusters = [
+            each.documents for name in NEWS for each in read_clusters(data / "clusters" / name)
+        ]
+        clusters.sort(key=lambda documents: -sum(len(each.text) for each in documents))
+        return cls((each.text for documents in clusters for each in documents), scale)
+
+    @classmethod
+    def prose(cls, data: Path, own: Sequence[Path] | None = None, scale: float = 1.0) -> "Corpus":
+        """The Open American National Corpus, which opens with a book."""
+        paths = own or [data / "background" / "en_oanc.jsonl.gz"]
+        return cls((each.text for each in iter_documents(paths)), scale)
 
     def scaled(self, size: int) -> int:
         return max(1, round(size * self.scale))
 
     def sentences(self, count: int) -> list[Sentence]:
         return [self._next() for _ in range(self.scaled(count))]
+
+    def long_sentence(self) -> str:
+        return next(
+            each.text for each in iter(self._next, None) if 20 <= count_words(each.text) <= 40
+        )
 
     def text(self, words: int) -> str:
         """Whole sentences in their paragraphs, as near to the size as the last one allows."""

@@ -14,10 +14,7 @@ from typing import cast
 from sumcomp.errors import SumcompError
 from sumcomp.text.limits import MAX_FILE_BYTES, check_limit
 
-_ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp932"),
-]
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp932".split()
 _CHUNK_BYTES = 1 << 20
 
 
