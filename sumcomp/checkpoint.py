@@ -19,7 +19,7 @@ DEFAULT = CHECKPOINTS / "default"
 def load_compressor(
     path: str | Path | None = None, device: str | None = None, parser: str | None = None
 ) -> Compressor:
-    """A part that the folder lacks, such as the encoder after training on pairs, is the shipped one.
+    """A part that the folder lacks is the shipped one.
 
     `parser` is "bundled", "benepar", or a benepar model's name or folder.
     """

@@ -44,7 +44,7 @@ class Analysis:
         return self.tree.tags
 
     def terse(self) -> "Analysis":
-        """The same sentence, free to lose articles and the like, for a budget that is very tight."""
+        """The same sentence, free to lose articles and the like, for a very tight budget."""
         guards = Guards(self._guards.meaning, [])
         return Analysis(self._forest, self._scores, self._logits, self._settings, guards)
 
@@ -85,7 +85,7 @@ class Analysis:
         return self._decoder.best(count, costs, self._bonus(bonus), keep, least=least, most=most)
 
     def natural(self, cuts: Sequence[Cut]) -> Cut:
-        """The cut to give when no length is asked for: with dense features, the best expected F1."""
+        """The cut for no given length: with dense features, that of the best expected F1."""
         if not self._settings.dense:
             return by_alpha(cuts, self._settings.alpha)
         chances = _sigmoid(self._logits + self._settings.length_shift).tolist()

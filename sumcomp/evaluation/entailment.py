@@ -42,7 +42,7 @@ def judge(name: str, pairs: Sequence[tuple[str, str]], device: str) -> list[str]
     transformers = require("transformers", "peers", "judging entailment")
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(name).to(device).eval()
-    labels = {}
+    labels: dict[tuple[str, str], str] = {}
     ordered = sorted(set(pairs), key=lambda pair: (len(pair[0] + pair[1]), pair))
     for start in tqdm(range(0, len(ordered), 8), unit="batch", disable=None):
         batch = ordered[start : start + 8]
@@ -81,7 +81,8 @@ def evaluate_entailment(cfg: DictConfig, folder: Path) -> dict[str, float]:
     outputs = [{**row, "label": label} for row, label in zip(outputs, labels, strict=True)]
     lines = [json.dumps(row, ensure_ascii=False) + "\n" for row in outputs]
     (folder / "outputs.jsonl").write_text("".join(lines), "utf-8")
-    table, scores = [], {}
+    table = []
+    scores: dict[str, float] = {}
     for system in options.systems:
         own = [row for row in outputs if row["system"] == system]
         entailed, contradicted = (

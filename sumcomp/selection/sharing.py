@@ -18,7 +18,7 @@ from sumcomp.text.model import Choice, Sentence
 SHORT_HEADING = 10  # tokens; such a heading is kept whole or dropped
 EAGERNESS = 1.5  # the score that one more word of the budget is worth
 WORD_WORTH = 4.0  # of a word that is surely kept, in a sentence of average salience
-ANSWER_BONUS = 3.0
+ANSWER_BONUS = 8.0
 ANSWER_WORTH = 400.0
 
 
@@ -147,7 +147,7 @@ class _Text:
             chances = self._relevance[0]
             likeliest = costs[int(chances.argmax())]
             needed += (likeliest[-1] - likeliest[0]) * (len(costs) > 1)
-            for row in np.nonzero(chances > 1e-3)[0]:
+            for row in np.flatnonzero(chances > 1e-3).tolist():
                 for option, cut in enumerate(cuts[row]):
                     values[row][option] += (
                         ANSWER_WORTH * chances[row] * self._answer_kept(row, cut) ** 2

@@ -78,7 +78,8 @@ def test_a_name_may_stand_for_its_description():
             "if prices rise",
         ),
         (
-            "(S (NP (PRP he)) (VP (VP (VBD denied) (S (VP (VBG lying)))) (CC and) (VP (VBD stole))))",
+            "(S (NP (PRP he)) (VP (VP (VBD denied) (S (VP (VBG lying)))) (CC and) "
+            "(VP (VBD stole))))",
             "stole",
             "denied",
         ),

@@ -34,7 +34,7 @@ def _reports(reading: Reading) -> Iterator[tuple[int, range, Sequence[int]]]:
         if opening := _opens_aside(reading, verb, before, after):
             reading.need([verb], *opening)
             if reading.words[after.stop] == "," and reading.verbs(range(after.stop, reading.size)):
-                reading.grammar.append(((verb,), (after.stop,)))
+                reading.prefer([verb], after.stop)
             # The source is next to the verb, whatever the tree made of the aside.
             source = before or after
             reading.need(
@@ -66,9 +66,9 @@ def _opens_aside(reading: Reading, verb: int, before: range, after: range) -> li
     if (tags[verb] not in FINITE and not helpers) or any(tags[i] in FINITE for i in after):
         return []
     says = words[verb] in ("say", "says", "said", "told", "tell", "tells")
-    if not says and after and tags[verb + 1] != "IN" and not reading.holds(after[:2], "time"):
-        if before or tags[verb + 1] not in NAMES:  # "the firm reported a loss"
-            return []
+    goes_on = after and tags[verb + 1] != "IN" and not reading.holds(after[:2], "time")
+    if goes_on and not says and (before or tags[verb + 1] not in NAMES):
+        return []  # "the firm reported a loss"
     if not before and not after:  # ", a spokesman, said": the claim is still to come
         return []
     return [before.start - 1]
@@ -115,11 +115,12 @@ def _contested(reading: Reading, source: range, claim: Sequence[int]) -> Iterato
                     yield word
             elif "mishap" in reading.kinds[head] or tag == "MD" or "happening" in kinds:
                 continue
-            elif "harm" in kinds or (
-                accuser and subject >= 0 and "accuser" not in reading.kinds[head]
-            ) or _is_deed(reading, word, head) and reading.words[head] not in [
-                reading.words[i] for i in source
-            ]:
+            elif (
+                "harm" in kinds
+                or (accuser and subject >= 0 and "accuser" not in reading.kinds[head])
+                or _is_deed(reading, word, head)
+                and reading.words[head] not in [reading.words[i] for i in source]
+            ):
                 yield word
 
 

@@ -1,222 +1,212 @@
 """Which of a phrase's children its head cannot do without."""
 
-from collections.abc import Iterator
-from enum import Enum
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from sumcomp.compression.guards.reading import CLAUSES, NAMES, NOUNS, PAUSES, Reading, is_year
 from sumcomp.compression.lexicon import lexicon
 from sumcomp.syntax.heads import PUNCTUATION
 
-
-class Need(Enum):
-    MEANING = 1
-    GRAMMAR = 2
-
-
-Needs = Iterator[tuple[int, Need]]
-_QUALIFYING = frozenset({"negation", "hedge", "limiter"})
+_ADVERBIAL = frozenset({"RB", "ADVP", "DT", "CC", "RBR", "RBS", "UH", "INTJ"})
 _COMPLEMENT_OPENERS = frozenset({"that", "whether", "if", "how", "why", "what", "who", "which"})
+_DEFINITE = frozenset({"the", "this", "that", "these"})
 
 
-def needs(reading: Reading, node: int, strict: bool) -> dict[int, Need]:
-    tree = reading.tree
-    children, label = tree.children[node], tree.labels[node]
-    place = children.index(tree.head_children[node])
-    wanted = dict(
-        _RULES.get(label, _nothing)(reading, node, children[:place], children[place + 1 :], strict)
-    )
-    for child in children:
-        if tree.labels[child] in ("RB", "ADVP", "DT", "CC", "RBR", "RBS"):
-            if any(reading.kinds[word] & _QUALIFYING for word in reading.span(child)):
-                wanted[child] = Need.MEANING
-    return wanted
+class Phrase(NamedTuple):
+    node: int
+    head: int  # the head word
+    before: list[int]  # the children on each side of the head child, without punctuation
+    after: list[int]
+    attached: list[int]  # those of `after` that no pause separates from the head
+    strict: bool  # under a negation or a condition, where dropping a detail widens the claim
 
 
-def _nothing(
-    reading: Reading, node: int, before: list[int], after: list[int], strict: bool
-) -> Needs:
-    yield from ()
+# A child, and whether it is needed for the meaning rather than only to read well.
+Needs = Iterator[tuple[int, bool]]
 
 
-def _everything(
-    reading: Reading, node: int, before: list[int], after: list[int], strict: bool
-) -> Needs:
-    labels = reading.tree.labels
-    return ((child, Need.MEANING) for child in before + after if labels[child] not in PUNCTUATION)
-
-
-def _clause(
-    reading: Reading, node: int, before: list[int], after: list[int], strict: bool
-) -> Needs:
-    labels = reading.tree.labels
-    yield reading.subject(node), Need.MEANING
-    for child, following in pairwise(before):  # "If it rains, ..."
-        if labels[child] == "SBAR" and labels[following] == ",":
-            reading.grammar.append(((reading.tree.heads[child],), (following,)))
-    if labels[node] != "S":  # inverted: the rest of the predicate, or the quotation, is a sibling
-        parts = ("VP", "NP", "ADJP", "S")
-        yield from ((child, Need.MEANING) for child in before + after if labels[child] in parts)
-    elif reading.holds([reading.tree.heads[node]], "reporting", "claiming"):
-        yield from ((child, Need.MEANING) for child in before if labels[child] == "S")
-
-
-def _subordinate(
-    reading: Reading, node: int, before: list[int], after: list[int], strict: bool
-) -> Needs:
-    tree = reading.tree
-    for child in before:
-        if reading.words[tree.starts[child]] == "that" and tree.labels[child] == "IN":
-            verb = tree.heads[tree.parents[node]]
-            if not reading.holds([verb], "reporting", "claiming"):
-                yield child, Need.MEANING
-        elif tree.labels[child] not in PUNCTUATION and tree.labels[child] not in ("ADVP", "NP"):
-            yield child, Need.MEANING
-
-
-def _preposition(
-    reading: Reading, node: int, before: list[int], after: list[int], strict: bool
-) -> Needs:
-    tree = reading.tree
-    for child in before:
-        if child < reading.size and tree.labels[child] not in PUNCTUATION:
-            yield child, Need.MEANING
-    for child in after:
-        if tree.labels[child] not in PUNCTUATION:
-            yield child, Need.MEANING
-            if child >= reading.size and reading.words[tree.ends[child]] in PAUSES:
-                break
-
-
-def _attached(reading: Reading, after: list[int]) -> Iterator[int]:
-    """The children up to the first pause."""
-    for child in after:
-        if reading.words[reading.tree.starts[child]] in PAUSES:
-            return
-        if reading.tree.labels[child] not in PUNCTUATION:
-            yield child
-
-
-def _verb(reading: Reading, node: int, before: list[int], after: list[int], strict: bool) -> Needs:
+def needs(reading: Reading, node: int, strict: bool) -> dict[int, bool]:
     tree, labels = reading.tree, reading.tree.labels
-    verb = tree.heads[node]
-    kinds, passive = reading.kinds[verb], reading.is_passive(verb)
-    complete = False
+    phrase = Phrase(node, tree.heads[node], [], [], [], strict)
+    wanted, side, paused = {}, phrase.before, False
+    for child in tree.children[node]:
+        if child == tree.head_children[node]:
+            side, paused = phrase.after, False
+            continue
+        paused = paused or reading.words[tree.starts[child]] in PAUSES
+        if labels[child] not in PUNCTUATION:
+            side.append(child)
+            if side is phrase.after and not paused:
+                phrase.attached.append(child)
+        if labels[child] in _ADVERBIAL and reading.holds(
+            reading.span(child), "negation", "hedge", "limiter"
+        ):
+            wanted[child] = True
+    rule = _RULES.get(labels[node])
+    return dict(rule(reading, phrase)) | wanted if rule else wanted
+
+
+def _everything(reading: Reading, phrase: Phrase) -> Needs:
+    return ((child, True) for child in phrase.before + phrase.after)
+
+
+def _clause(reading: Reading, phrase: Phrase) -> Needs:
+    tree, labels = reading.tree, reading.tree.labels
+    yield reading.subject(phrase.node), True
+    for child, following in pairwise(tree.children[phrase.node]):
+        if labels[child] == "SBAR" and labels[following] == "," and child in phrase.before:
+            reading.prefer([tree.heads[child]], following)  # "If it rains, ..."
+    if labels[phrase.node] != "S":  # inverted: the predicate or the quotation is a sibling
+        parts = ("VP", "NP", "ADJP", "S")
+        yield from ((c, True) for c in phrase.before + phrase.after if labels[c] in parts)
+    elif not reading.complements(phrase.head) or reading.holds(
+        [phrase.head], "reporting", "claiming"
+    ):
+        quoted = [c for c in phrase.before if labels[c] == "S" and reading.is_statement(c)]
+        yield from ((child, True) for child in quoted)
+
+
+def _subordinate(reading: Reading, phrase: Phrase) -> Needs:
+    tree = reading.tree
+    reported = reading.holds([tree.heads[tree.parents[phrase.node]]], "reporting", "claiming")
+    for child in phrase.before:
+        label = tree.labels[child]
+        is_that = label == "IN" and reading.words[child] == "that"
+        if label not in ("ADVP", "NP") and not (is_that and reported):
+            yield child, True
+
+
+def _preposition(reading: Reading, phrase: Phrase) -> Needs:
+    yield from ((child, True) for child in phrase.before if child < reading.size)
+    yield from ((child, True) for child in phrase.attached or phrase.after[:1])
+
+
+def _verb(reading: Reading, phrase: Phrase) -> Needs:
+    labels, verb = reading.tree.labels, phrase.head
     if reading.tags[verb + 1] in ("RP", "RB") and "particle" in reading.kinds[verb + 1]:
         reading.need([verb], verb + 1)
-    attached = list(_attached(reading, after))
-    for child in attached:
-        label, first = labels[child], tree.starts[child]
-        opener = reading.words[first]
-        if label == "NP":
-            needed = not reading.is_time(child) or strict
-            needed = needed or (len(attached) == 1 and not passive and "intransitive" not in kinds)
-        elif label == "S":
-            needed = not complete or "object_control" in kinds or strict
-        elif label == "SBAR":
-            bare = labels[tree.children[child][0]] in CLAUSES
-            needed = bare or opener in _COMPLEMENT_OPENERS or ("be" in kinds and not complete)
-            needed = needed or (strict and "circumstantial" not in reading.kinds[first])
-        elif label == "PP":
-            needed = (
-                opener in ("of", "than")
-                or f"{reading.words[verb]}_{opener}" in lexicon()["governed"]
-            )
-            if not complete and first <= verb + 2 and "intransitive" not in kinds:
-                needed = needed or opener in ("to", "with", "as", "into") or not passive
-            needed = needed or (strict and "circumstantial" not in reading.kinds[first])
-        elif label in ("ADVP", "RB"):
-            needed = (
-                first == verb + 1
-                and not reading.words[first].endswith("ly")
-                and (
-                    "time" not in reading.kinds[tree.heads[child]]
-                    and not {"VP", "NP", "ADJP"} & {labels[c] for c in after}
-                )
-            )
-            needed = needed or (strict and first > verb + 1)
-        else:
-            needed = label not in ("PRN", "CC", "INTJ")
-        if needed:
-            complete = complete or label not in ("PRT", "RP")
-            yield child, Need.MEANING
+    complete = False
+    for child in phrase.attached:
+        if _completes(reading, phrase, child, complete):
+            complete = complete or labels[child] not in ("PRT", "RP")
+            yield child, True
+        elif phrase.strict and not reading.sets_scene(child):
+            yield child, labels[child] != "S"  # a purpose narrows the claim least
     # An aside may stand between a verb and its complement: "was, he said, a mistake".
-    for child in after[len(attached) :] if not complete else ():
-        if labels[child] in ("VP", "ADJP") or (
-            labels[child] in ("NP", "S", "SBAR") and kinds & {"be", "reporting", "claiming"}
-        ):
-            yield child, Need.MEANING
-            break
+    awaited = {"VP", "ADJP"}
+    if reading.holds([verb], "be", "reporting", "claiming"):
+        awaited |= {"NP", "S", "SBAR"}
+    late = [child for child in phrase.after[len(phrase.attached) :] if labels[child] in awaited]
+    if late and not complete:
+        yield late[0], True
 
 
-def _adjective(
-    reading: Reading, node: int, before: list[int], after: list[int], strict: bool
-) -> Needs:
+def _completes(reading: Reading, phrase: Phrase, child: int, complete: bool) -> bool:
+    """Whether a verb requires this child. `complete` says that it has one complement already."""
+    tree, verb = reading.tree, phrase.head
+    label, first, kinds = tree.labels[child], tree.starts[child], reading.kinds[verb]
+    opener = reading.words[first]
+    lacking = not complete and "intransitive" not in kinds
+    if label == "NP":
+        alone = len(phrase.attached) == 1 and lacking and not reading.is_passive(verb)
+        return alone or not reading.is_time(child)
+    if label == "S":
+        return not complete or "object_control" in kinds
+    if label == "SBAR":
+        is_bare = tree.labels[tree.children[child][0]] in CLAUSES
+        return is_bare or opener in _COMPLEMENT_OPENERS or ("be" in kinds and not complete)
+    if label == "PP":
+        if opener in ("of", "than") or f"{reading.words[verb]}_{opener}" in lexicon()["governed"]:
+            return True
+        takes_it = opener in ("to", "with", "as", "into") or not reading.is_passive(verb)
+        return lacking and takes_it and child == phrase.attached[0]
+    if label in ("ADVP", "RB"):  # "went home", "did well"
+        if opener.endswith("ly") or "time" in reading.kinds[tree.heads[child]]:
+            return False
+        others = {tree.labels[other] for other in phrase.after}
+        return lacking and first == verb + 1 and others.isdisjoint(("VP", "NP", "ADJP"))
+    return label not in ("PRN", "CC", "INTJ")
+
+
+def _adjective(reading: Reading, phrase: Phrase) -> Needs:
     tree = reading.tree
-    for child in before:
-        if tree.labels[child] in ("NP", "QP", "CD", "$", "RBR", "RBS", "NN") or strict:
-            yield child, Need.MEANING
-    for child in _attached(reading, after):
-        first = tree.starts[child]
-        scene = "circumstantial" in reading.kinds[first] or reading.words[first] == "in"
-        if not scene or strict or reading.words[first] == "as":
-            yield child, Need.MEANING
+    for child in phrase.before:
+        is_measure = tree.labels[child] in ("NP", "QP", "CD", "$", "RBR", "RBS", "NN")
+        if is_measure or phrase.strict or reading.words[tree.starts[child]] in ("as", "so"):
+            yield child, True
+    for child in phrase.attached:
+        opener = reading.words[tree.starts[child]]
+        if phrase.strict or opener == "as" or not (opener == "in" or reading.sets_scene(child)):
+            yield child, True
 
 
-def _noun(reading: Reading, node: int, before: list[int], after: list[int], strict: bool) -> Needs:
-    tree, labels, words = reading.tree, reading.tree.labels, reading.words
-    head, start = tree.heads[node], tree.starts[node]
+def _noun(reading: Reading, phrase: Phrase) -> Needs:
+    tree, labels, words, kinds = reading.tree, reading.tree.labels, reading.words, reading.kinds
+    head, start = phrase.head, tree.starts[phrase.node]
     named = labels[head] in NAMES
-    definite = named or words[start] in ("the", "this", "that", "these") or labels[start] == "PRP$"
-    # "Few drivers [who speed]", "the first woman [to win]": the detail is part of the claim.
-    ranked = any(
-        labels[i] in ("JJS", "RBS") or "ranking" in reading.kinds[i] for i in range(start, head + 1)
-    )
-    ranked = ranked and definite and not named and "time" not in reading.kinds[head]
+    definite = named or words[start] in _DEFINITE or labels[start] == "PRP$"
+    # "Any driver [who speeds]", "the first woman [to win]": the detail is part of the claim.
     narrowed = (
-        ranked or (strict and not definite) or reading.holds([start], "universal", "negation")
+        (phrase.strict and not definite)
+        or "universal" in kinds[start]
+        or "negation" in kinds[start]
+        or (definite and not named and _is_ranked(reading, start, head))
     )
-    for child in before:
+    for child in phrase.before:
+        label = labels[child]
+        if label in ("DT", "PRP$") and "quantifier" not in kinds[child]:
+            if not named or (labels[child + 1] in NAMES and head - child <= 2):
+                yield child, False
+        elif narrowed or _counts(reading, child, named):
+            yield child, True
+        elif not named and labels[tree.ends[child] - 1] == "POS":
+            yield child, False
+    generic = labels[head] == "NNS" and not definite and _is_uncounted_subject(reading, phrase)
+    for child in phrase.attached:
         label, first = labels[child], tree.starts[child]
-        if label in PUNCTUATION:
-            continue
-        if label in ("QP", "$", "PDT") or (
-            label == "CD" and not named and not is_year(words[child])
-        ) or "quantifier" in reading.kinds[tree.heads[child]] or (narrowed and label != "DT"):
-            yield child, Need.MEANING
-        elif label in ("DT", "PRP$") or reading.tags[tree.ends[child] - 1] == "POS":
-            if not named or (
-                label == "DT" and reading.tags[first + 1] in NAMES and head - first <= 2
-            ):
-                yield child, Need.GRAMMAR
-    generic = labels[head] == "NNS" and not definite and _is_subject(reading, node)
-    for child in _attached(reading, after):
-        label, first = labels[child], tree.starts[child]
-        if label == "POS" or words[first] == "than" or (narrowed and label != "PRN") or words[first] == "of" and (
-            labels[head] not in NOUNS or "partitive" in reading.kinds[head]
-        ):
-            yield child, Need.MEANING
-        elif generic and not any(labels[i] == "CD" for i in range(start, head)):
-            if label in ("SBAR", "VP") or "selecting" in reading.kinds[first]:
-                yield child, Need.MEANING
-    for child in before + after:  # a flat coordination: "oil and gas firms"
-        if labels[child] == "CC" and start < child < tree.ends[node] - 1:
+        is_clause = label in ("SBAR", "VP", "S")
+        if label == "POS" or words[first] == "than":
+            yield child, True
+        elif narrowed and label != "PRN":
+            # "Refused a treaty [meant to cut emissions]" is about one treaty either way.
+            yield child, not (is_clause and words[start] in ("a", "an"))
+        elif words[first] == "of" and (labels[head] not in NOUNS or "partitive" in kinds[head]) or generic and (is_clause or "selecting" in kinds[first]):
+            yield child, True
+        elif "incomplete" in kinds[head] and child == phrase.attached[0]:
+            if is_clause or words[first] == "of":
+                yield child, False
+    for child in phrase.before + phrase.after:  # a flat coordination: "oil and gas firms"
+        if labels[child] == "CC" and start < child < tree.ends[phrase.node] - 1:
             reading.bind([child - 1, child])
             reading.need([child], child + 1)
             if words[child] != "and" or child + 1 >= head:
                 reading.need([child + 1], child)
 
 
-def _is_subject(reading: Reading, node: int) -> bool:
-    parent = reading.tree.parents[node]
-    return reading.tree.labels[parent] == "S" and parent >= 0 and reading.subject(parent) == node
+def _is_ranked(reading: Reading, start: int, head: int) -> bool:
+    return "time" not in reading.kinds[head] and any(
+        reading.tags[word] in ("JJS", "RBS") or "ranking" in reading.kinds[word]
+        for word in range(start, head + 1)
+    )
 
 
-_RULES = {
+def _counts(reading: Reading, child: int, of_name: bool) -> bool:
+    label = reading.tree.labels[child]
+    if label == "CD":
+        return not of_name and not is_year(reading.words[child])
+    return label in ("QP", "$", "PDT") or "quantifier" in reading.kinds[reading.tree.heads[child]]
+
+
+def _is_uncounted_subject(reading: Reading, phrase: Phrase) -> bool:
+    tags = reading.tags[reading.tree.starts[phrase.node] : phrase.head]
+    return reading.is_subject(phrase.node) and "CD" not in tags
+
+
+_RULES: dict[str, Callable[[Reading, Phrase], Needs]] = {
     **dict.fromkeys(CLAUSES, _clause),
-    **dict.fromkeys(
-        ("QP", "CONJP", "WHNP", "WHPP", "WHADVP", "WHADJP", "SBARQ", "UCP"), _everything
-    ),
+    **dict.fromkeys(("QP", "CONJP", "SBARQ", "UCP"), _everything),
+    **dict.fromkeys(("WHNP", "WHPP", "WHADVP", "WHADJP"), _everything),
     **dict.fromkeys(("ADJP", "ADVP"), _adjective),
     **dict.fromkeys(("NP", "NML", "NX"), _noun),
     "SBAR": _subordinate,

@@ -10,16 +10,22 @@ def guard(reading: Reading) -> None:
     _pairs(reading)
 
 
-def _names(reading: Reading) -> None:
-    words, tags, kinds = reading.words, reading.tags, reading.kinds
-    capitals = [word[0].isupper() if word else False for word in reading.tree.words]
+def _named(reading: Reading) -> list[bool]:
+    capitals = [word[:1].isupper() for word in reading.tree.words]
     # Capitals tell of a name where the tagger missed one, unless the text is a headline.
     telling = 3 * sum(capitals) < 2 * reading.size
     named = [
-        (tags[i] in NAMES or (telling and capital and (i > 0 or tags[i] == "JJ") and (tags[i] in NOUNS or tags[i] == "JJ")))
-        and not (words[i].endswith("day") and "time" in kinds[i])
-        for i, capital in enumerate(capitals)
-    ] + [False] * 3  # fmt: skip
+        tag in NAMES or (capital and telling and (tag == "JJ" or (place > 0 and tag in NOUNS)))
+        for place, (capital, tag) in enumerate(zip(capitals, reading.tags, strict=False))
+    ]
+    for word in reading.find("time"):
+        named[word] &= not reading.words[word].endswith("day")
+    return named
+
+
+def _names(reading: Reading) -> None:
+    words, kinds = reading.words, reading.kinds
+    named = _named(reading) + [False] * 3
     start = 0
     for word in range(reading.size - 1):
         if not named[word]:

@@ -68,7 +68,13 @@ class Reading:
 
     def need(self, words: Iterable[int], *options: int) -> None:
         """Each of `words` stays only if one of `options` does."""
-        self.meaning += [((word,), options) for word in words if word not in options]
+        for word in words:
+            if word not in options:
+                self.meaning.append(((word,), options))
+
+    def prefer(self, words: Iterable[int], *options: int) -> None:
+        """As `need`, but only for the text to read well."""
+        self.grammar.extend(((word,), options) for word in words)
 
     def bind(self, words: Iterable[int]) -> None:
         """These stay or go together."""
@@ -86,7 +92,10 @@ class Reading:
             yield node
 
     def holds(self, words: Iterable[int], *kinds: str) -> bool:
-        return any(not self.kinds[word].isdisjoint(kinds) for word in words)
+        for word in words:  # noqa: SIM110 (a generator is several times slower on one word)
+            if not self.kinds[word].isdisjoint(kinds):
+                return True
+        return False
 
     def verbs(self, words: Iterable[int]) -> list[int]:
         return [word for word in words if self.tags[word] in VERBS]
@@ -97,6 +106,19 @@ class Reading:
         if "month" in self.kinds[start] and self.tags[start] == "NNP":
             return self.tree.ends[node] - start == 1 or self.tags[start + 1] == "CD"
         return "time" in self.kinds[head] and self.words[start] not in ("a", "an", "the", "its")
+
+    def sets_scene(self, node: int) -> bool:
+        opener = self.kinds[self.tree.starts[node]]
+        return "circumstantial" in opener and self.tree.labels[node] in ("PP", "SBAR")
+
+    def is_statement(self, node: int) -> bool:
+        tree, head = self.tree, self.tree.heads[node]
+        is_clause = tree.labels[node] in ("S", "SINV")
+        return is_clause and self.tags[head] in FINITE and tree.starts[node] < head
+
+    def is_subject(self, node: int) -> bool:
+        parent = self.tree.parents[node]
+        return parent >= 0 and self.tree.labels[parent] == "S" and self.subject(parent) == node
 
     def subject(self, clause: int) -> int:
         """The subject among a clause's children, or -1."""
@@ -141,15 +163,11 @@ class Reading:
         """The words after this one that it may govern, however they were attached."""
         tree, end = self.tree, self.size
         for node in self.ancestors(word):
-            parent = tree.parents[node]
-            if parent >= 0 and tree.labels[node] != "ADVP" and tree.ends[node] > word + 1:
-                if tree.ends[node] <= tree.heads[parent]:
-                    end = tree.ends[node]
-                    break
-        words = self.words
-        stops = (
-            i
-            for i in range(word + 2, end)
-            if words[i] in (";", ".") or words[i - 1 : i + 1] == [",", "but"]
-        )
-        return range(word + 1, next(stops, end))
+            is_phrase = tree.labels[node] != "ADVP" and tree.ends[node] > word + 1
+            if is_phrase and tree.ends[node] <= tree.heads[tree.parents[node]]:
+                end = tree.ends[node]  # it stands before the head above it, as a subject does
+                break
+        for stop in range(word + 2, end):
+            if self.words[stop] in (";", ".") or self.words[stop - 1 : stop + 1] == [",", "but"]:
+                return range(word + 1, stop)
+        return range(word + 1, end)

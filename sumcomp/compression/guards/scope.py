@@ -95,8 +95,8 @@ def _conditions(reading: Reading) -> None:
     tags, tree = reading.tags, reading.tree
     starts = list(reading.find("condition"))
     for word in reading.find("open_condition"):
-        phrase, *above = [node for node in reading.ancestors(word) if tree.labels[node] != "WHADVP"]
-        if tree.labels[phrase] not in ("SBAR", "PP"):
+        above = [node for node in reading.ancestors(word) if tree.labels[node] != "WHADVP"]
+        if not above or tree.labels[above.pop(0)] not in ("SBAR", "PP"):
             continue
         verbs = []
         for node in above:  # as far as the nearest finite verb

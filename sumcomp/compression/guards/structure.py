@@ -4,20 +4,35 @@ A node's *anchors* are the words of which one stays whenever anything in the nod
 have one, their head word. Coordinated clauses and appositions have several.
 """
 
-from itertools import combinations
+from itertools import combinations, product
 
-from sumcomp.compression.guards.completion import Need, needs
-from sumcomp.compression.guards.reading import CLAUSES, FINITE, NAMES, Reading
+from sumcomp.compression.guards import promotion
+from sumcomp.compression.guards.completion import needs
+from sumcomp.compression.guards.reading import CLAUSES, FINITE, NOUNS, Reading
 from sumcomp.syntax.heads import PUNCTUATION
 
 Anchors = tuple[int, ...]
-_UNSURE = ("negation", "hedge", "modal", "doubting", "condition", "claiming")
+MOST_FREE_CONJUNCTS = 3  # of a longer list, the first always stays
+_ADDITIVE = frozenset({"and", "but", "yet", "so", "as", "well"})
 
 
 def guard(reading: Reading) -> None:
     walk = _Walk(reading)
     reading.statements += walk.visit(reading.tree.root, True, False)
     reading.need(walk.loose_marks, *reading.statements)
+    _lost_subjects(reading)
+
+
+def _lost_subjects(reading: Reading) -> None:
+    """A finite verb that the tree gives no subject keeps the nouns that might be one."""
+    tags, nominal = reading.tags, NOUNS | {"PRP", "CD", "WDT", "WP", "EX"}
+    for verb in range(1, reading.size):
+        if tags[verb] in FINITE and reading.subject_of(verb) < 0:
+            before = verb - 1 - (tags[verb - 1] == "RB")
+            if tags[before] in nominal:
+                reading.need([verb], before)
+            elif earlier := [word for word in range(verb) if tags[word] in nominal]:
+                reading.need([verb], *earlier)
 
 
 class _Walk:
@@ -29,122 +44,64 @@ class _Walk:
         """`asserted`: the sentence states this node. `strict`: dropping a detail would widen it."""
         tree, reading, labels = self.tree, self.reading, self.tree.labels
         children = tree.children[node]
-        if len(children) == 1:
-            return self.visit(children[0], asserted, strict)
-        if not children:
-            return (node,)
-        if conjuncts := self._conjuncts(node, asserted):
+        if len(children) < 2:
+            return self.visit(children[0], asserted, strict) if children else (node,)
+        if conjuncts := promotion.conjuncts(reading, node, asserted):
             return self._coordination(node, conjuncts, asserted, strict)
-        head = tree.head_children[node]
-        anchors = self.visit(head, asserted, strict or self._turns_strict(node, head))
-        claim = self._neutral_claim(node) if asserted else -1
-        wanted = needs(reading, node, strict)
-        twin = self._apposition(node)
+        head, label = tree.head_children[node], labels[node]
+        turn = self._turning_point(node) if label != "NP" else reading.size
+        anchors = self.visit(head, asserted, strict or tree.starts[head] > turn)
+        claim = promotion.neutral_claim(reading, node) if asserted else -1
+        twin = promotion.apposed_name(reading, node) if label == "NP" else -1
+        wanted = needs(reading, node, strict or turn < tree.heads[node])
+        alternatives: Anchors = ()
         for child in children:
             if child == head:
                 continue
-            if labels[child] in PUNCTUATION and asserted and labels[node] in CLAUSES:
+            if child >= reading.size:
+                helped = label == labels[child] == "VP" and reading.holds(anchors, "be", "have")
+                inherits = (strict or tree.starts[child] > turn) and self._is_in_scope(child)
+                own = self.visit(child, child == claim or (asserted and helped), inherits)
+            elif asserted and label in CLAUSES and labels[child] in PUNCTUATION:
                 self.loose_marks.append(child)
                 continue
-            if child < reading.size:
-                own: Anchors = (child,)
             else:
-                helped = labels[child] == "VP" and reading.holds(anchors, "be", "have")
-                stated = child == claim or (asserted and helped and labels[node] == "VP")
-                own = self.visit(child, stated, self._is_strict(node, child, strict))
+                own = (child,)
             if child == claim:
                 reading.statements += own
                 reading.need(anchors, *own)
-                if reading.words[tree.starts[child]] == "that" and labels[child] == "SBAR":
-                    reading.need([tree.starts[child]], *anchors)
+                if labels[child] == "SBAR" and len(tree.children[child]) > 1:
+                    reading.need([tree.starts[child]], *anchors)  # "that"
             elif child == twin:
-                twins = own
+                alternatives = own
             else:
                 reading.need(own, *anchors)
-                if (need := wanted.get(child)) == Need.MEANING:
-                    reading.need(anchors, *own)
-                elif need == Need.GRAMMAR:
-                    reading.grammar += [((anchor,), own) for anchor in anchors]
-        return anchors + twins if twin >= 0 else anchors
+                if child in wanted:
+                    (reading.need if wanted[child] else reading.prefer)(anchors, *own)
+        return anchors + alternatives
 
-    def _turns_strict(self, node: int, child: int) -> bool:
-        """Whether something before `child` in its phrase negates it or makes it a condition."""
+    def _turning_point(self, node: int) -> int:
+        """The word after which this phrase is negated, restricted or a condition."""
         tree, reading = self.tree, self.reading
-        for sibling in tree.children[node]:
-            if sibling == child:
-                break
-            first, head = reading.kinds[tree.starts[sibling]], reading.kinds[tree.heads[sibling]]
-            if "negation" in first and tree.labels[sibling] in ("RB", "ADVP", "NP"):
-                return reading.words[tree.starts[sibling] + 1] not in ("only", "just")
-            if sibling < reading.size and ("condition" in head or "restricting" in head):
-                return True
-        return False
-
-    def _is_strict(self, node: int, child: int, strict: bool) -> bool:
-        tree, reading = self.tree, self.reading
-        start = tree.starts[child]
-        if reading.words[start - 1] == "," or (
-            "circumstantial" in reading.kinds[start] and tree.labels[child] in ("PP", "SBAR")
-        ):
-            return False
-        return strict or self._turns_strict(node, child)
-
-    def _is_statement(self, node: int) -> bool:
-        tree = self.tree
-        if tree.labels[node] not in ("S", "SINV") or tree.labels[tree.heads[node]] not in FINITE:
-            return False
-        return tree.starts[node] < tree.heads[node]
-
-    def _neutral_claim(self, node: int) -> int:
-        """The clause that "he said" reports, which `attribution` may yet tie to it; else -1."""
-        tree, reading = self.tree, self.reading
-        verb = tree.heads[node]
-        if tree.labels[node] in CLAUSES:  # the clause comes first: "prices rose, he has said"
-            while reading.holds([verb], "be", "have") and reading.tags[verb + 1] in ("VBN", "VBG"):
-                verb += 1
-        if "reporting" not in reading.kinds[verb]:
-            return -1
         for child in tree.children[node]:
-            clause = child
-            if tree.labels[child] == "SBAR":
-                opening = reading.words[tree.starts[child] : tree.starts[tree.head_children[child]]]
-                if opening not in ([], ["that"]):
-                    continue
-                clause = tree.head_children[child]
-            if child != tree.head_children[node] and self._is_statement(clause):
-                frame = (
-                    range(tree.starts[child])
-                    if child > verb < tree.starts[child]
-                    else (range(tree.ends[child], tree.ends[node]))
-                )
-                return -1 if reading.holds(frame, *_UNSURE) else child
-        return -1
+            first = tree.starts[child]
+            if not (kinds := reading.kinds[first]):
+                continue
+            if "negation" in kinds and tree.labels[child] in ("RB", "ADVP", "NP"):
+                return reading.size if reading.words[first + 1] in ("only", "just") else first
+            if child < reading.size and ("condition" in kinds or "restricting" in kinds):
+                return first
+            if reading.words[first] == "only" and reading.tags[first - 1] == "MD":
+                return first
+        return reading.size
 
-    def _apposition(self, node: int) -> int:
-        """The second half of "the mayor, Ann Lee,", which can stand for the whole; else -1."""
-        tree = self.tree
-        children = tree.children[node]
-        shape = [tree.labels[child] for child in children] if tree.labels[node] == "NP" else []
-        if shape not in (["NP", ",", "NP"], ["NP", ",", "NP", ","], ["NP", "NP"]):
-            return -1
-        second = children[shape.index("NP", 1)]
-        described = tree.labels[tree.heads[children[0]]] in ("NN", "NNS")
-        named = tree.labels[tree.heads[second]] in NAMES and not self.reading.is_time(second)
-        doubted = self.reading.holds(self.reading.span(children[0]), "negation", "quantifier")
-        return second if described and named and not doubted else -1
-
-    def _conjuncts(self, node: int, asserted: bool) -> list[int]:
-        tree, labels = self.tree, self.tree.labels
-        children, label = tree.children[node], labels[node]
-        shape = [labels[child] for child in children]
-        if asserted and "VP" not in shape and label not in ("SBAR", "VP", "SINV", "SQ"):
-            if clauses := [child for child in children if self._is_statement(child)]:
-                return clauses
-        if "CC" not in shape[1:] and "CONJP" not in shape:
-            return []
-        head = tree.head_children[node]
-        alike = [child for child in children if labels[child] == labels[head]]
-        return alike if head >= self.reading.size and len(alike) > 1 else []
+    def _is_in_scope(self, child: int) -> bool:
+        """Negation reaches neither past a comma, nor into a scene or most details of a noun."""
+        tree, reading = self.tree, self.reading
+        first, parent = tree.starts[child], tree.parents[child]
+        if tree.labels[parent] == "NP" and first > tree.heads[parent]:
+            return reading.words[first] == "of"
+        return reading.words[first - 1] != "," and not reading.sets_scene(child)
 
     def _coordination(
         self, node: int, conjuncts: list[int], asserted: bool, strict: bool
@@ -152,19 +109,15 @@ class _Walk:
         tree, reading, labels = self.tree, self.reading, self.tree.labels
         others = [child for child in tree.children[node] if child not in conjuncts]
         joints = [child for child in others if labels[child] in ("CC", "CONJP")]
-        parent = tree.parents[node]
         whole = len(conjuncts) > 1 and (
             strict
-            or any(
-                reading.words[i] not in ("and", "but", "yet", "so", "as", "well")
-                for j in joints
-                for i in reading.span(j)
-            )
+            or any(reading.words[i] not in _ADDITIVE for j in joints for i in reading.span(j))
             or reading.words[tree.starts[node] - 1] in ("between", "both")
-            or (labels[node] == "NP" and labels[parent] == "S" and reading.subject(parent) == node)
+            or reading.is_subject(node)
         )
         parts = [self.visit(child, asserted and not whole, strict) for child in conjuncts]
-        free = not whole and len(parts) <= 3 and (labels[conjuncts[0]] in ("S", "SINV", "VP"))
+        is_clausal = labels[conjuncts[0]] in ("S", "SINV", "VP")
+        free = is_clausal and not whole and len(parts) <= MOST_FREE_CONJUNCTS
         anchors = sum(parts, ()) if free else parts[0]
         for part in parts[1:]:
             reading.need(part, *anchors)
@@ -172,35 +125,29 @@ class _Walk:
                 reading.need(anchors, *part)
         wanted = needs(reading, node, strict) if labels[node] in CLAUSES | {"VP"} else {}
         for child in others:
-            before = [p for p in parts if p[0] < tree.starts[child]]
+            before = [part for part in parts if part[0] < tree.starts[child]]
             after = parts[len(before) :]
-            own = self.visit(child, False, strict)
-            if labels[child] in PUNCTUATION and not (before and after):
-                if asserted:
-                    self.loose_marks.append(child)
-                else:
-                    reading.need(own, *anchors)
-            elif child in joints and before and after:
+            own, is_mark = self.visit(child, False, strict), labels[child] in PUNCTUATION
+            if child in joints and before and after:
                 reading.bind(reading.span(child))
-                reading.need(own, *after[0])
-                reading.need(own, *(sum(before, ()) if free else anchors))
-                # No two conjuncts stay without the word that joins them.
-                if free:
-                    pairs = [
-                        (a, b)
-                        for x, y in combinations([*before, after[0]], 2)
-                        for a in x
-                        for b in y
-                    ]
-                    reading.meaning += [(pair, own) for pair in pairs]
-                else:
-                    reading.need(
-                        after[0] + (sum(before[1:], ()) if child == joints[0] else ()), *own
-                    )
+                self._join(own, before, after[0], free)
+            elif is_mark and asserted and not (before and after):
+                self.loose_marks.append(child)
             else:
                 reading.need(own, *anchors)
-                if wanted.get(child) == Need.MEANING or (whole and child in joints):
+                if wanted.get(child) or (whole and child in joints):
                     reading.need(anchors, *own)
-                elif before and after and labels[child] in PUNCTUATION and not joints:
-                    reading.meaning += [((a, b), own) for a in before[-1] for b in after[0]]
+                elif is_mark and before and after and not joints:
+                    reading.meaning += [(pair, own) for pair in product(before[-1], after[0])]
         return anchors
+
+    def _join(self, joint: Anchors, before: list[Anchors], after: Anchors, free: bool) -> None:
+        """An "and" needs something on each side, and no two conjuncts stay without it."""
+        reading = self.reading
+        reading.need(joint, *after)
+        if free:
+            reading.need(joint, *sum(before, ()))
+            for left, right in combinations([*before, after], 2):
+                reading.meaning += [(pair, joint) for pair in product(left, right)]
+        else:
+            reading.need(sum(before[1:], after), *joint)
