@@ -13,7 +13,7 @@ from sumcomp.extraction.terms import terms_of
 from sumcomp.text.extras import require
 
 SENTENCES = 1_000
-MIN_SUPPORT = 3
+MIN_SUPPORT = 2
 LONGEST_PATTERN = 3
 
 
@@ -38,7 +38,25 @@ def _stems(corpus: Corpus) -> list[list[int]]:
 
 
 def kernel_case(corpus: Corpus) -> Case:
-    raise NotImplementedError
+    """strkernels reads one byte as one symbol, so for it the words share 127 bytes; its time
+    depends only on their number."""
+    kernel = require("strkernels", "peers", "the benchmark").SubsequenceStringKernel
+    peer = kernel(maxlen=3, ssk_lambda=0.7)
+
+    def make_input() -> tuple[list[list[str]], list[str]]:
+        words = [[word.lower() for word in each.words] for each in corpus.sentences(SENTENCES)]
+        ids = encode(words)[0]
+        return words, ["".join(map(chr, 1 + ids[row] % 127)) for row in range(len(ids))]
+
+    return Case(
+        f"ESK matrix of {corpus.scaled(SENTENCES):,} sentences, every token, d = 3",
+        "API",
+        "strkernels",
+        10,
+        make_input,
+        lambda given: esk(given[0]),
+        lambda given: peer(given[1], given[1]),
+    )
 
 
 def mining_case(corpus: Corpus) -> Case:
@@ -61,5 +79,8 @@ def mining_case(corpus: Corpus) -> Case:
         if sorted(found) != sorted(expected):
             raise AssertionError("the two miners found different patterns")
 
-    work = f"Patterns of up to {LONGEST_PATTERN} words in {corpus.scaled(SENTENCES):,} sentences"
+    size = corpus.scaled(SENTENCES)
+    work = (
+        f"Patterns of up to {LONGEST_PATTERN} stems in {MIN_SUPPORT} or more of {size:,} sentences"
+    )
     return Case(work, "API", "prefixspan", 10, lambda: _stems(corpus), ours, theirs, check)

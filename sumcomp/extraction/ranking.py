@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from sumcomp.extraction.background import Background, shipped_background
-from sumcomp.extraction.kernel import LONGEST_SPARSE, kernel_matrix
+from sumcomp.extraction.kernel import kernel_matrix
 from sumcomp.extraction.kernel_dense import pair_values
 from sumcomp.extraction.patterns import Contrast
 from sumcomp.extraction.sequences import Sequences, grouped
@@ -13,6 +13,7 @@ from sumcomp.extraction.terms import Terms
 from sumcomp.text.model import Sentence
 
 POOL_FACTOR = 3  # MMR re-ranks three times as many sentences as are wanted
+LONGEST_COMPARED = 128  # terms
 NEAR_COPY = 0.75  # the normalised ESK from which two sentences count as one
 
 
@@ -55,7 +56,7 @@ def pair_similarities(sequences: Sequences, left: np.ndarray, right: np.ndarray)
 
 def _heads(sequences: Sequences) -> Sequences:
     place = np.arange(len(sequences.ids)) - sequences.bounds[sequences.owner]
-    return sequences.where(place < LONGEST_SPARSE)  # only code and tables are longer
+    return sequences.where(place < LONGEST_COMPARED)  # only code and tables are longer
 
 
 def mmr(scores: np.ndarray, similar_to: Callable[[int], np.ndarray], alpha: float) -> Iterator[int]:

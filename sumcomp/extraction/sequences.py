@@ -1,9 +1,10 @@
 """Many token sequences as flat arrays, and the array idioms that the miner and kernel share."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from typing import TypeVar
 
 import numpy as np
@@ -47,11 +48,10 @@ class Sequences:
 def encode(sequences: Iterable[Sequence[Item]]) -> tuple[Sequences, list[Item]]:
     """Number the items in order of first appearance, which no hash seed affects."""
     rows = list(sequences)
-    items = list(chain.from_iterable(rows))
-    number = {item: index for index, item in enumerate(dict.fromkeys(items))}
-    ids = np.fromiter(map(number.__getitem__, items), np.int64, len(items))
-    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-    return Sequences(ids, bounds_of(lengths), len(number)), list(number)
+    bounds = bounds_of(np.fromiter(map(len, rows), np.int64, len(rows)))
+    number: dict[Item, int] = defaultdict(count().__next__)
+    ids = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int64, bounds[-1])
+    return Sequences(ids, bounds, len(number)), list(number)
 
 
 def grouped(rows: np.ndarray, ids: np.ndarray, size: int, alphabet: int) -> Sequences:

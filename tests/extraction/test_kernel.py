@@ -2,6 +2,7 @@ import itertools
 import math
 import random
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -51,10 +52,12 @@ def test_the_papers_worked_example():
     st.integers(1, 5),
     st.sampled_from([0, 0.3, 0.7, 1]),
     st.booleans(),
+    st.sampled_from([0, 10**9]),
 )
-def test_agrees_with_brute_force(rows, columns, max_length, decay, normalize):
+def test_agrees_with_brute_force(rows, columns, max_length, decay, normalize, few_cells):
     expected = brute_force(rows, rows if columns is None else columns, max_length, decay, normalize)
-    np.testing.assert_allclose(esk(rows, columns, max_length, decay, normalize), expected)
+    with mock.patch.object(kernel, "FEW_CELLS", few_cells):
+        np.testing.assert_allclose(esk(rows, columns, max_length, decay, normalize), expected)
 
 
 def random_sentences(count, longest, alphabet):
@@ -62,11 +65,20 @@ def random_sentences(count, longest, alphabet):
     return [rng.choices(range(alphabet), k=rng.randint(0, longest)) for _ in range(count)]
 
 
-def test_many_sentences_take_the_sparse_product():
-    rows = random_sentences(110, 6, 40)
-    expected = brute_force(rows, rows, 3, 0.7)
-    np.testing.assert_allclose(esk(rows, normalize=False), expected)
-    np.testing.assert_allclose(esk(rows[:50], rows[50:], normalize=False), expected[:50, 50:])
+def test_a_large_job_takes_the_sparse_path_and_agrees_with_the_dense_one():
+    rows = random_sentences(220, 20, 40)
+    with mock.patch.object(kernel, "pair_values", wraps=pair_values) as dense:
+        matrix = esk(rows)
+    assert len(dense.call_args.args[1]) == len(rows) and dense.call_count == 1  # only the diagonal
+    np.testing.assert_allclose(matrix[:20, 20:], esk(rows[:20], rows[20:]))
+
+
+def test_agrees_with_strkernels_given_that_it_weighs_the_whole_span():
+    peer = pytest.importorskip("strkernels").SubsequenceStringKernel
+    texts = ["abaca", "abbab", "cabbage", "baggage"]
+    upto = [0, *(esk(list(map(list, texts)), max_length=d, normalize=False) for d in (1, 2, 3))]
+    ours = sum(0.7 ** (2 * d) * (upto[d] - upto[d - 1]) for d in (1, 2, 3))
+    np.testing.assert_allclose(ours, peer(None, maxlen=3, ssk_lambda=0.7)(texts, texts))
 
 
 def test_long_sentences_among_short_ones():
@@ -76,7 +88,8 @@ def test_long_sentences_among_short_ones():
     )
 
 
-def test_copies_with_no_length_limit_do_not_list_every_subsequence():
+def test_copies_with_no_length_limit_do_not_list_every_subsequence(monkeypatch):
+    monkeypatch.setattr(kernel, "FEW_CELLS", 0)
     value = esk([list(range(40))] * 2, max_length=40, decay=1, normalize=False)
     np.testing.assert_allclose(value, 2.0**40 - 1)
 
