@@ -8,8 +8,7 @@ from pathlib import Path
 import nltk
 
 from sumcomp.errors import SumcompError
-
-Bracket = tuple[int, int, str]
+from sumcomp.syntax.tree import Bracket
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _WRAPPERS = {"", "ROOT", "TOP", "S1"}

@@ -10,6 +10,7 @@ from sumcomp.syntax.heads import PUNCTUATION
 
 _ADVERBIAL = frozenset({"RB", "ADVP", "DT", "CC", "RBR", "RBS", "UH", "INTJ"})
 _COMPLEMENT_OPENERS = frozenset({"that", "whether", "if", "how", "why", "what", "who", "which"})
+_ASIDES = frozenset({"after", "despite", "because", "following", "amid", "during", "according"})
 _DEFINITE = frozenset({"the", "this", "that", "these"})
 
 
@@ -79,7 +80,12 @@ def _subordinate(reading: Reading, phrase: Phrase) -> Needs:
 
 def _preposition(reading: Reading, phrase: Phrase) -> Needs:
     yield from ((child, True) for child in phrase.before if child < reading.size)
-    yield from ((child, True) for child in phrase.attached or phrase.after[:1])
+    lacking = True
+    for child in phrase.after:
+        opener = reading.words[reading.tree.starts[child]]
+        if lacking or opener in ("to", "of") or (phrase.strict and child in phrase.attached):
+            yield child, True
+        lacking = lacking and child < reading.size  # "out [of town]"
 
 
 def _verb(reading: Reading, phrase: Phrase) -> Needs:
@@ -115,12 +121,20 @@ def _completes(reading: Reading, phrase: Phrase, child: int, complete: bool) -> 
         return not complete or "object_control" in kinds
     if label == "SBAR":
         is_bare = tree.labels[tree.children[child][0]] in CLAUSES
+        if complete and kinds.isdisjoint(
+            ("be", "reporting", "claiming", "doubting", "object_control")
+        ):
+            return False
         return is_bare or opener in _COMPLEMENT_OPENERS or ("be" in kinds and not complete)
     if label == "PP":
         if opener in ("of", "than") or f"{reading.words[verb]}_{opener}" in lexicon()["governed"]:
             return True
         takes_it = opener in ("to", "with", "as", "into") or not reading.is_passive(verb)
-        return lacking and takes_it and child == phrase.attached[0]
+        is_aside = opener in _ASIDES or any(
+            tree.labels[other] in ("NP", "ADJP", "VP") and not reading.is_time(other)
+            for other in phrase.attached
+        )
+        return lacking and takes_it and not is_aside and child == phrase.attached[0]
     if label in ("ADVP", "RB"):  # "went home", "did well"
         if opener.endswith("ly") or "time" in reading.kinds[tree.heads[child]]:
             return False
@@ -135,9 +149,11 @@ def _adjective(reading: Reading, phrase: Phrase) -> Needs:
         is_measure = tree.labels[child] in ("NP", "QP", "CD", "$", "RBR", "RBS", "NN")
         if is_measure or phrase.strict or reading.words[tree.starts[child]] in ("as", "so"):
             yield child, True
-    for child in phrase.attached:
+    for place, child in enumerate(phrase.attached):
         opener = reading.words[tree.starts[child]]
-        if phrase.strict or opener == "as" or not (opener == "in" or reading.sets_scene(child)):
+        is_scene = opener == "in" or reading.sets_scene(child) or reading.is_time(child)
+        is_next = place == 0 or phrase.attached[place - 1] < reading.size
+        if opener in ("as", "than") or (not is_scene and (is_next or phrase.strict)):
             yield child, True
 
 
@@ -171,11 +187,13 @@ def _noun(reading: Reading, phrase: Phrase) -> Needs:
         elif narrowed and label != "PRN":
             # "Refused a treaty [meant to cut emissions]" is about one treaty either way.
             yield child, not (is_clause and words[start] in ("a", "an"))
-        elif words[first] == "of" and (labels[head] not in NOUNS or "partitive" in kinds[head]) or generic and (is_clause or "selecting" in kinds[first]):
+        elif words[first] == "of":
+            if labels[head] not in NOUNS or kinds[head] & {"partitive", "incomplete"}:
+                yield child, labels[head] not in NOUNS or "partitive" in kinds[head]
+        elif generic and (is_clause or "selecting" in kinds[first]):
             yield child, True
-        elif "incomplete" in kinds[head] and child == phrase.attached[0]:
-            if is_clause or words[first] == "of":
-                yield child, False
+        elif is_clause and "incomplete" in kinds[head] and child == phrase.attached[0]:
+            yield child, False
     for child in phrase.before + phrase.after:  # a flat coordination: "oil and gas firms"
         if labels[child] == "CC" and start < child < tree.ends[phrase.node] - 1:
             reading.bind([child - 1, child])

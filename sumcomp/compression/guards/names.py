@@ -14,8 +14,10 @@ def _named(reading: Reading) -> list[bool]:
     capitals = [word[:1].isupper() for word in reading.tree.words]
     # Capitals tell of a name where the tagger missed one, unless the text is a headline.
     telling = 3 * sum(capitals) < 2 * reading.size
+    caseless = not any(capitals[1:])
     named = [
-        tag in NAMES or (capital and telling and (tag == "JJ" or (place > 0 and tag in NOUNS)))
+        (tag in NAMES and (capital or caseless))
+        or (capital and telling and (tag == "JJ" or (place > 0 and tag in NOUNS)))
         for place, (capital, tag) in enumerate(zip(capitals, reading.tags, strict=False))
     ]
     for word in reading.find("time"):
@@ -35,7 +37,7 @@ def _names(reading: Reading) -> None:
         if named[following]:
             if "company_suffix" in kinds[following]:
                 reading.need([following], word)
-            elif not _ends_title(reading, named, word):
+            elif not _ends_title(reading, word):
                 reading.bind([word, following])
             continue
         parents = reading.tree.parents
@@ -49,11 +51,14 @@ def _names(reading: Reading) -> None:
             reading.bind(range(word, following + 2))
 
 
-def _ends_title(reading: Reading, named: list[bool], word: int) -> bool:
+def _ends_title(reading: Reading, word: int) -> bool:
     """Whether a person's name starts after `word`, as in "Prime Minister | Ann Lee"."""
     kinds = reading.kinds
-    is_title = "title" in kinds[word] or (
-        reading.words[word] == "general" and "title" in kinds[word - 1]
+    words = reading.words
+    is_title = (
+        "title" in kinds[word]
+        or (words[word] == "general" and "title" in kinds[word - 1])
+        or (words[word] == "state" and words[word - 2 : word] == ["secretary", "of"])
     )
     follows = kinds[word + 1]
     return (
@@ -69,9 +74,7 @@ def _pairs(reading: Reading) -> None:
             opener = opened.pop()
             reading.bind([opener, index])
             if inside := [i for i in range(opener + 1, index) if words[i][:1].isalnum()]:
-                # Indirect speech needs no marks; "we" and a word held at arm's length do.
-                ironic = len(inside) <= 2 and reading.tree.words[inside[0]].islower()
-                if word in ")]}" or ironic or reading.holds(inside, "speaker"):
+                if word in ")]}":
                     reading.need(inside, opener)
                 reading.need([opener], *inside)
         elif word in _CLOSERS:
