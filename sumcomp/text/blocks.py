@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from sumcomp.text.model import Kind
@@ -13,6 +14,7 @@ _MARKER = re.compile(
     r"(?:(?P<heading>\#{1,6}\s+)"
     r"|(?P<item>(?:[-*+•◦▪‣●–]|\d{1,3}[.)]|\[\^\w+\]:)\s+(?:\[[ xX]\]\s+)?))?"
 )
+_MAY_BE_WRAPPED = re.compile(r"[-–]|(?!1\D)\d")  # a list would start at 1
 _FENCE = re.compile(r"\s*(?:>\s*)*(`{3,}(?=[^`]*$)|~{3,}|\$\$\s*$)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
 # A line with no prose: a rule, a link's definition, HTML tags, or images.
@@ -51,7 +53,7 @@ def split_blocks(text: str) -> Iterator[Block]:
         yield Block(start, front_matter.end(), "verbatim")
         start = front_matter.end()
     lines = [_Line(match.start(), match[1].rstrip()) for match in _LINE.finditer(text, start)]
-    at, in_list = 0, False
+    at, in_list, margin = 0, False, _wrap_margin(lines)
     while at < len(lines):
         if not lines[at].text:
             at += 1
@@ -64,10 +66,25 @@ def split_blocks(text: str) -> Iterator[Block]:
             stop = at + 1
             while stop < len(lines) and not _interrupts(lines, stop):
                 stop += 1
-            for block in _text_blocks(lines[at:stop]):
+            for block in _text_blocks(lines[at:stop], margin):
                 in_list = block.kind == "item" or (in_list and block.markup[0].isspace())
-                yield block
+                is_indented_prose = block.markup[0].isspace() and not in_list
+                yield block._replace(markup=("", block.markup[1])) if is_indented_prose else block
             at = stop
+
+
+def _wrap_margin(lines: list[_Line]) -> int:
+    """The width of a hard-wrapped text, told by its lines that stop in mid-sentence; else -1."""
+    widths = [
+        len(line.text)
+        for line, following in pairwise(lines)
+        if line.text[-1:].isalpha() and following.text[:1].islower()
+    ]
+    margin = max(widths, default=0)
+    near = sum(width > margin - 12 for width in widths)
+    return (
+        margin if _NARROWEST_WRAP <= margin <= _WIDEST_WRAP and near > len(widths) / 2 + 0.5 else -1
+    )
 
 
 def _interrupts(lines: list[_Line], at: int) -> bool:
@@ -105,7 +122,7 @@ def _verbatim_end(lines: list[_Line], at: int, in_list: bool) -> int:
     return stop if not is_prose and all(line[0].isspace() for line in run) else 0
 
 
-def _text_blocks(lines: list[_Line]) -> Iterator[Block]:
+def _text_blocks(lines: list[_Line], margin: int) -> Iterator[Block]:
     """Split a run of lines at its markers, and at the line ends that are not mere wrapping."""
     width = sorted(len(line.text) for line in lines)[3 * len(lines) // 4]
     is_list = len(lines) > 1 and not any(
@@ -122,12 +139,14 @@ def _text_blocks(lines: list[_Line]) -> Iterator[Block]:
             continue
         kind: Kind = "heading" if marker["heading"] else "item" if marker["item"] else "prose"
         if block and block.kind in ("prose", "item") and body and kind != "heading":
-            wrapped = not is_list and _is_wrapped(previous, line.text.lstrip("> \t"), width)
+            following = line.text.lstrip("> \t")
+            overflows = max(0, len(previous) - 10) < margin < _filled(previous, following)
+            wrapped = overflows or (not is_list and _is_wrapped(previous, following, width))
             if kind == "item":  # wrapping can also bring a dash or "12." to the start of a line
                 wrapped = (
                     wrapped
                     and block.kind == "prose"
-                    and marker["item"][0] in "-–023456789"
+                    and _MAY_BE_WRAPPED.match(marker["item"]) is not None
                     and len(previous) >= 0.75 * width
                     and not ends_sentence(previous)
                     and sum(other.text[:2] == line.text[:2] for other in lines[:50]) == 1
@@ -138,12 +157,19 @@ def _text_blocks(lines: list[_Line]) -> Iterator[Block]:
         if block:
             yield block
         if body:
-            block = Block(line.start + marker.end(), line.end, kind, (marker[0], ""))
+            block = Block(
+                line.start + marker.end(), line.end, kind, (marker[0].replace("\xa0", " "), "")
+            )
         else:
             block = Block(line.end - len(line.text.lstrip()), line.end, "verbatim")
         previous = line.text
     if block:
         yield block
+
+
+def _filled(line: str, following: str) -> int:
+    """The line's length, had the next word stayed on it."""
+    return len(line) + 1 + len(following.split(None, 1)[0])
 
 
 def _is_wrapped(line: str, following: str, width: int) -> bool:
@@ -157,7 +183,7 @@ def _is_wrapped(line: str, following: str, width: int) -> bool:
         return True
     if line[-1] >= "\u3000":  # full-width text wraps anywhere, at half as many characters
         return _NARROWEST_WRAP // 2 <= width <= _WIDEST_WRAP and len(line) >= 0.9 * width
-    filled = len(line) + 1 + len(following.split(None, 1)[0])
+    filled = _filled(line, following)
     if finished and following[0].isupper() and filled <= width:
         return False
     return _NARROWEST_WRAP <= width <= _WIDEST_WRAP and filled >= 0.8 * width

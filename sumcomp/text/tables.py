@@ -74,7 +74,7 @@ def _is_quoted(sample: list[str]) -> bool:
 
 def read_json(path: str | Path) -> Iterator[Record]:
     """The objects of a JSON Lines file, of a JSON array, or of pretty-printed objects that
-    follow one another. Only one top-level value is in memory at a time."""
+    follow one another. A bare string is a `text`. One top-level value is in memory at a time."""
     held, first, size = list[str](), 1, 0
     for number, line in enumerate(chain(read_lines(path), [None]), 1):
         if line is not None:
@@ -94,6 +94,7 @@ def read_json(path: str | Path) -> Iterator[Record]:
             raise SumcompError(f"{where} is not valid JSON: {error.msg}") from None
         for value in values:
             for each in value if isinstance(value, list) else [value]:
+                each = {"text": each} if isinstance(each, str) else each
                 yield Record(first, _as_object(each, f"{name_of(path)}, line {first},"))
         held, first, size = [], number + 1, 0
 

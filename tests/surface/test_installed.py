@@ -61,6 +61,7 @@ def installed(wheel, tmp_path_factory):
     (packages / "borrowed.pth").write_text(f"{sysconfig.get_path('purelib')}\nimport no_network\n")
     (packages / "no_network.py").write_text(NO_NETWORK)
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    variables["NUMBA_DISABLE_JIT"] = "1"  # compiling would take longer than these small jobs
     return lambda script, *rest: call(folder / "bin" / script, *rest, cwd=folder, env=variables)
 
 

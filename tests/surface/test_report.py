@@ -61,7 +61,9 @@ def test_a_click_goes_to_the_passage(show, result):
     page = show(result)
     page.locator(".summary a").last.click()
     assert_shows_passage(page, result, len(result.sentences))
-    deleted = [text for each in result.sentences for text, kept in result.pieces(each) if not kept]
+    deleted = [
+        text.strip() for each in result.sentences for text, kept in result.pieces(each) if not kept
+    ]
     assert page.locator("li del").all_text_contents() == deleted != []
     assert page.locator(".pattern").count() == sum(len(s.patterns) for s in result.sentences) > 0
     assert (

@@ -1,3 +1,4 @@
+import textwrap
 import unicodedata
 
 import pytest
@@ -70,6 +71,16 @@ def test_a_run_without_punctuation_is_split_and_loses_nothing():
     sentences = split(text)
     assert max(len(sentence.words) for sentence in sentences) <= MAX_SENTENCE_TOKENS
     assert " ".join(sentence.text for sentence in sentences) == text
+
+
+@pytest.mark.parametrize("width", range(40, 100, 7))
+def test_hard_wrapping_changes_no_sentence(width, articles):
+    caption = (
+        "A map of the flood in Marlow Ferry and Stoke Hallam, Drawn By The River Authority Of Wend"
+    )
+    text = f"{articles[0].text}\n{caption}\n\n{articles[3].text}"
+    wrapped = "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
+    assert [each.words for each in split(wrapped)] == [each.words for each in split(text)]
 
 
 def test_a_long_written_sentence_stays_whole():
