@@ -1,6 +1,7 @@
 """What train.py and evaluate.py share: run the task that a Hydra config names."""
 
 import json
+import math
 import pkgutil
 import sys
 from collections.abc import Mapping
@@ -15,10 +16,24 @@ from sumcomp.errors import SumcompError
 Scores = dict[str, float]
 
 
+def check_numbers(config: DictConfig, kind: type, least: float, *names: str) -> None:
+    """`kind` is int or float. Names that the config lacks are passed over."""
+    for name in names:
+        value = config.get(name, least)
+        if type(value) not in (int, kind) or not least <= value < math.inf:
+            wanted = "a whole number" if kind is int else "a number"
+            raise SumcompError(f"{name} must be {wanted} of at least {least}, not {value!r}")
+
+
 def run_task(tasks: Mapping[str, str], cfg: DictConfig, folder: Path) -> Scores:
     """`tasks` maps names to "module:function", so that only the chosen task is imported."""
     if cfg.task not in tasks:
         raise SumcompError(f"there is no task {cfg.task!r}; choose from {', '.join(tasks)}")
+    check_numbers(cfg, int, 0, "seed")
+    check_numbers(cfg, int, 1, "resamples")
+    check_numbers(cfg.trainer, int, 0, "seed", "min_steps")
+    check_numbers(cfg.trainer, int, 1, "epochs", "batch_size", "save_every", "patience")
+    check_numbers(cfg.trainer, float, 0, "rate", "warmup", "decay")
     folder.mkdir(parents=True, exist_ok=True)
     scores: Scores = pkgutil.resolve_name(tasks[cfg.task])(cfg, folder) or {}
     (folder / "scores.json").write_text(json.dumps(scores, indent=1, default=float) + "\n")
@@ -33,7 +48,7 @@ def run_command(tasks: Mapping[str, str], cfg: DictConfig) -> None:
     except (SumcompError, OmegaConfBaseException, OSError) as error:
         sys.exit(f"error: {str(error).splitlines()[0]}")
     except KeyboardInterrupt:
-        print(f"interrupted; to go on, add hydra.run.dir={folder}", file=sys.stderr)
+        print(f"interrupted; a training run resumes with hydra.run.dir={folder}", file=sys.stderr)
         sys.exit(130)
     if not any(folder.glob("*.md")):  # a task with a table has printed it
         for name, score in scores.items():

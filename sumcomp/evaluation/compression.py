@@ -37,6 +37,8 @@ def evaluate_compression(cfg: DictConfig, folder: Path) -> dict[str, float]:
         if cfg[option] not in choices:
             raise SumcompError(f"{option} is one of {choices}, not {cfg[option]!r}")
     pairs = load_splits(cfg.data).part(cfg.split)
+    if others := sum(not pair.deletions for pair in pairs):
+        log.warning("%d of %d pairs are not deletions, and are scored too", others, len(pairs))
     name = str(cfg.outputs or cfg.checkpoint or "shipped checkpoint")
     outputs = read_outputs(cfg.outputs, pairs) if cfg.outputs else _run(cfg.checkpoint, pairs, cfg)
     with open(folder / "outputs.jsonl", "w", encoding="utf-8") as file:

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 MAX_TUNING_PAIRS = 2000
 OVERLAP_WEIGHTS = [0.0, 1.0, 3.0, 8.0]
-ALPHAS = np.concatenate([np.arange(-8, -2, 0.5), np.arange(-2, 2, 0.1), np.arange(2, 6.1, 0.5)])
+ALPHAS = np.concatenate([np.arange(-8, -2, 0.5), np.arange(-2, 1, 0.05), np.arange(1, 6.1, 0.25)])
 LENGTH_SHIFTS = np.concatenate(
     [np.arange(-8, -2, 0.5), np.arange(-2, 2, 0.2), np.arange(2, 10, 0.4)]
 )

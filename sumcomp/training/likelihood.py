@@ -59,10 +59,6 @@ def train_maxent(
         raise SumcompError(
             "top-down alignment matches only some rules, so it needs model.local=true"
         )
-    for name in ("epochs", "batch_size", "save_every", "patience", "rate"):
-        kind = int | float if name == "rate" else int
-        if not (isinstance(trainer[name], kind) and trainer[name] > 0):
-            raise SumcompError(f"trainer.{name} must be a number above 0, not {trainer[name]}")
     settings = Settings(local=options.local, dense=options.dense)
     model = MaxEnt(train[0].parsed.features.shape[1] if settings.dense else 0)
     model.to(torch_device(trainer.device))

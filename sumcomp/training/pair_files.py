@@ -6,13 +6,13 @@ JSON objects (one a line, or run together as Google publishes them), tables, lin
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any
 
 from sumcomp.errors import SumcompError
 from sumcomp.text.decoding import read_lines, suffix_of
-from sumcomp.text.tables import TABLE_SUFFIXES, read_json, read_table
+from sumcomp.text.tables import TABLE_SUFFIXES, Row, read_json, read_table
 
 Fields = dict[str, Any]
 Record = tuple[str, Fields]  # where it stands, for error messages, and what it holds
@@ -99,23 +99,53 @@ def _is_table(path: Path, lines: Sequence[str]) -> bool:
 
 
 def _table(path: Path) -> Iterator[Record]:
-    """Without a heading, the columns are an optional id, the source, then its compressions."""
     rows = list(read_table(path))
-    for place, (_, row) in enumerate(rows[:10]):
+    for place, (number, row) in enumerate(rows[:20]):
         columns = list(map(_field, row))
         if {"source", "compressions"} <= set(columns):
             rows = rows[place + 1 :]
             break
+        if len(set(columns) - {None}) > 1:
+            raise SumcompError(
+                f"{path}, line {number}, must name a source and a compression column"
+            )
     else:
-        width = max((len(row) for _, row in rows), default=0)
-        has_id = width > 2 and all(len(row[0].split()) == 1 for _, row in rows)
-        columns = ["id"] * has_id + ["source"] + ["compressions"] * width
+        rows, columns = _without_heading(path, rows)
     for number, row in rows:
         cells = list(zip(columns, row, strict=False))
         texts = [cell for field, cell in cells if field == "compressions"]
         fields: Fields = {field: cell for field, cell in reversed(cells) if field}
         fields["compressions"] = [text for text in texts if text.strip()] or texts[:1]
         yield f"{path}, line {number},", fields
+
+
+def _without_heading(path: Path, rows: list[Row]) -> tuple[list[Row], list[str | None]]:
+    """The columns are an optional id, the source, then its compressions."""
+
+    def draws_on(source: str, text: str) -> bool:
+        known, words = (re.findall(r"\w+", each.casefold()) for each in (source, text))
+        return 2 * sum(word in known for word in words) > len(words)
+
+    rows = list(dropwhile(lambda row: sum(map(bool, row.cells)) < 2, rows))  # a title
+    if not rows:
+        raise SumcompError(f"{path} needs a column of sources and a column of compressions")
+    width = max(len(row.cells) for row in rows)
+    first = int(width > 2 and all(len(row.cells[0].split()) <= 1 for row in rows[1:] or rows))
+    top = rows[0].cells[first:]
+    if (
+        len(rows) > 1
+        and all(len(cell.split()) <= 3 for cell in top)
+        and not draws_on(top[0], top[-1])
+    ):
+        rows = rows[1:]  # a heading in other words than ours
+    for column in range(first + 2, width):
+        cells = [(row[first], row[column]) for _, row in rows if any(row[column : column + 1])]
+        if 2 * sum(draws_on(*pair) for pair in cells) < len(cells):
+            raise SumcompError(
+                f"column {column + 1} of {path} holds no compressions; "
+                "add a heading row that names the source and compression columns"
+            )
+    return rows, [*["id"] * first, "source", *["compressions"] * width]
 
 
 def _numbered(lines: Sequence[str]) -> list[tuple[int, str]]:

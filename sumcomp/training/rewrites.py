@@ -1,5 +1,6 @@
 """Train a rewrite model on pairs, and save it as a checkpoint."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from sumcomp.compression.analysis import Settings
 from sumcomp.compression.compressor import RewriteModel
 from sumcomp.compression.noisy_channel import NoisyChannel, count_events
 from sumcomp.errors import SumcompError
+from sumcomp.runs import check_numbers
 from sumcomp.storage import has_part
 from sumcomp.syntax import parser as bundled
 from sumcomp.training.examples import aligned
@@ -20,6 +22,8 @@ from sumcomp.training.likelihood import train_maxent
 from sumcomp.training.pairs import Pair
 from sumcomp.training.parses import Parses
 from sumcomp.training.splits import load_splits
+
+log = logging.getLogger(__name__)
 
 PARTS = {"maxent": compressor.PART, "noisy_channel": noisy_channel.PART}
 
@@ -42,6 +46,8 @@ def train_model(
     folder: Path,
 ) -> tuple[RewriteModel | NoisyChannel, dict[str, float]]:
     """The model that `options` describes, tuned on `dev`, and its scores there."""
+    check_numbers(options, float, 0, "l2", "length_tolerance")
+    check_numbers(options, int, 1, "rerank")
     examples = aligned(train, parses, options.alignment, "train")
     model: RewriteModel | NoisyChannel
     if options.kind == "noisy_channel":
@@ -63,19 +69,27 @@ def train_rewrites(cfg: DictConfig, folder: Path) -> dict[str, float]:
     splits = load_splits(cfg.data)
     train, dev = splits.part("train"), splits.part("dev")
     parses = open_parses(cfg, cfg.trainer.device)
+    log.info("training in %s", folder)
     model, scores = train_model(train, dev, parses, cfg.model, cfg.trainer, folder)
     deletions = sum(bool(pair.deletions) for pair in train)
     model.record = {
         "config": {
             group: _portable(cfg[group], cfg.data_root) for group in ("data", "model", "trainer")
         },
-        "parser": cfg.parser,
+        "parser": _anywhere(cfg.parser),
         "pairs": {"train": deletions, "not_deletions": len(train) - deletions, "dev": len(dev)},
         "scores": scores,
     }
     parses.parser.save(folder)  # dense weights fit only the encoder that they were trained with
     model.save(folder)
     return scores
+
+
+def _anywhere(parser: str | None) -> str | None:
+    """The parser's name in a form that works from any working folder."""
+    path = Path((parser or "").removeprefix("benepar:"))
+    is_folder = parser not in (None, "bundled", "benepar") and path.exists()
+    return f"benepar:{path.resolve()}" if is_folder else parser
 
 
 def _portable(config: DictConfig, data_root: str) -> Any:

@@ -11,6 +11,7 @@ from typing import Any
 from omegaconf import DictConfig, ListConfig
 
 from sumcomp.errors import SumcompError
+from sumcomp.runs import check_numbers
 from sumcomp.training.pair_files import data_files
 from sumcomp.training.pairs import Pair, read_pairs
 
@@ -38,8 +39,8 @@ class Splits:
 
 def load_splits(data: DictConfig) -> Splits:
     """Split files come first, whether given one by one or named so in the folder `path`."""
-    if data.limit is not None and not (isinstance(data.limit, int) and data.limit > 0):
-        raise SumcompError(f"data.limit must be a number of pairs, not {data.limit}")
+    if data.limit is not None:
+        check_numbers(data, int, 1, "limit")
     given = {name: data[name] for name in NAMES if data[name] is not None}
     if data.path is not None and given and len(given) == len(NAMES):
         given = {}  # the path replaces a named corpus's own files

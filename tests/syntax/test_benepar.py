@@ -141,6 +141,6 @@ def test_training_evaluation_and_inference_use_benepars_trees(models, tmp_path):
     scoring = [*data, f"checkpoint={run}", "resamples=10", "guards=false", "length=reference"]
     scores = evaluate(config("evaluate", *scoring, f"parser={name}"), tmp_path / "scores")
     assert scores["token_f1"] > 0.8
-    model, usual = sumcomp.load(run, parser=name), models[1][1]
+    model, usual = sumcomp.load(run), models[1][1]
     assert model.compressor.parse([usual.words])[0].brackets == usual.brackets
     assert 0 < len(model.compress(toy_pairs(1)[0][0], words=7).text.split()) <= 7

@@ -45,6 +45,7 @@ LAYOUTS = {
     "excel.TSV": table([("Source", "Compression"), *PAIRS], "\t"),
     "reordered.csv": table([("short", "note", "long"), *((b, "ok", a) for a, b in PAIRS)], ","),
     "titled.csv": table([("My pairs", ""), ("", ""), ("source", "target"), *PAIRS, ("", "")], ";"),
+    "own_heading.tsv": table([("Edits",), ("Before", "After edit"), *PAIRS], "\t"),
     "alternating.txt": "".join(f"{a}\n{b}\n\n" for a, b in PAIRS),
     "tagged": "".join(
         f"<original id=A.{i}>{a}</original>\n<compressed id=A.{i}>{b}</compressed>\n"
@@ -116,6 +117,8 @@ def test_several_references(tmp_path, text):
         ('{"source": "a b" "compressions": ["a"]}\n', "not valid JSON"),
         ("<original id=1>a b\n<compressed id=2>a\n", "no <original>"),
         ("<original id=1>a b\n<original id=2>a b\n<compressed id=2>a\n", "id=1>, needs"),
+        ("it rains now .\tit rains .\tchecked\n", "column 3 .* holds no compressions"),
+        ("id\tsource\n1\tit rains .\n", "must name a source and a compression"),
         ("word " * 5000 + "\tword\n", "over the limit"),
     ],
     ids=lambda value: value[:20],

@@ -94,6 +94,7 @@ def test_pairs_that_are_not_deletions_are_counted(tmp_path, caplog):
     [
         ("trainer.device=abacus", "device"),
         ("trainer.batch_size=0", "batch_size"),
+        ("model.l2=much", "l2 must be a number"),
         ("model.alignment=sideways", "bottom_up or top_down"),
         ("model.alignment=top_down", "model.local=true"),
         ("data.split=[1,2]", "three sizes"),
