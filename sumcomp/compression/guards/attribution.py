@@ -9,15 +9,12 @@ _QUOTES = frozenset({'"', "``", "''", "“", "”"})
 
 def guard(reading: Reading) -> None:
     for marker, source, claim in _reports(reading):
-        disputed = (
-            "claiming" in reading.kinds[marker]
-            or reading.holds(source, "partisan")
-            or _is_quoted(reading, claim)
-        )
-        if disputed:
+        if "claiming" in reading.kinds[marker] or reading.holds(source, "partisan"):
             reading.need(reading.verbs(claim), marker)
-        else:
-            reading.need(_contested(reading, source, claim), marker)
+            continue
+        reading.need(_contested(reading, source, claim), marker)
+        if _is_quoted(reading, claim) or _points_back(reading, source, claim):
+            reading.prefer(reading.verbs(claim), marker)
 
 
 def _reports(reading: Reading) -> Iterator[tuple[int, range, Sequence[int]]]:
@@ -101,9 +98,7 @@ def _contested(reading: Reading, source: range, claim: Sequence[int]) -> Iterato
         elif tag in VERBS:
             subject = reading.subject_of(word)
             head = tree.heads[subject] if subject >= 0 else -1
-            if tag in FINITE and subject >= 0 and _points_back(reading, subject, source, word):
-                yield word
-            elif reading.is_passive(word):
+            if reading.is_passive(word):
                 doers = [
                     n for n in reading.complements(word) if reading.words[tree.starts[n]] == "by"
                 ]
@@ -124,14 +119,14 @@ def _contested(reading: Reading, source: range, claim: Sequence[int]) -> Iterato
                 yield word
 
 
-def _points_back(reading: Reading, subject: int, source: range, verb: int) -> bool:
+def _points_back(reading: Reading, source: range, claim: Sequence[int]) -> bool:
     """Whether the claim opens with a pronoun that has only the source to refer to."""
+    verb = next((word for word in claim if reading.tags[word] in FINITE), -1)
+    if verb < 0 or (subject := reading.subject_of(verb)) < 0:
+        return False
     start = reading.tree.starts[subject]
-    return "pronoun" in reading.kinds[start] and (
-        source.start < start
-        and not any(reading.tags[i] in FINITE for i in range(source.stop + 2, start))
-        or reading.words[start] in ("i", "we", "my", "our")
-    )
+    is_speaker = reading.words[start] in ("i", "we", "my", "our")
+    return is_speaker or ("pronoun" in reading.kinds[start] and source.start < start)
 
 
 def _is_deed(reading: Reading, verb: int, subject_head: int) -> bool:

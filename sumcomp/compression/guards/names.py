@@ -11,7 +11,9 @@ def guard(reading: Reading) -> None:
 
 
 def _named(reading: Reading) -> list[bool]:
-    capitals = [word[:1].isupper() for word in reading.tree.words]
+    capitals = [
+        word[:1].isupper() or word.rpartition("-")[2][:1].isupper() for word in reading.tree.words
+    ]
     # Capitals tell of a name where the tagger missed one, unless the text is a headline.
     telling = 3 * sum(capitals) < 2 * reading.size
     caseless = not any(capitals[1:])

@@ -23,6 +23,8 @@ def guard(reading: Reading) -> None:
             else:
                 break
         reading.bind(range(start, end))
+        if words[start - 1] == "from" and "to" in words[end : end + 4]:  # "from 9 [to about 10]"
+            reading.need([number], words.index("to", end))
         counted = end
         while tags[counted] in ("NN", "NNS") and counted < end + 2:
             counted += 1

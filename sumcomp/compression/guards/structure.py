@@ -8,7 +8,7 @@ from itertools import combinations, product
 
 from sumcomp.compression.guards import promotion
 from sumcomp.compression.guards.completion import needs
-from sumcomp.compression.guards.reading import CLAUSES, FINITE, NOUNS, Reading
+from sumcomp.compression.guards.reading import CLAUSES, FINITE, NOUNS, VERBS, Reading
 from sumcomp.syntax.heads import PUNCTUATION
 
 Anchors = tuple[int, ...]
@@ -20,14 +20,17 @@ def guard(reading: Reading) -> None:
     walk = _Walk(reading)
     reading.statements += walk.visit(reading.tree.root, True, False)
     reading.need(walk.loose_marks, *reading.statements)
-    _lost_subjects(reading)
+    finite = [word for word in range(reading.size) if reading.tags[word] in FINITE]
+    if finite:  # a tree may hang a whole sentence from a noun
+        reading.need([w for w in reading.statements if reading.tags[w] not in VERBS], finite[0])
+    _lost_subjects(reading, finite)
 
 
-def _lost_subjects(reading: Reading) -> None:
+def _lost_subjects(reading: Reading, finite: list[int]) -> None:
     """A finite verb that the tree gives no subject keeps the nouns that might be one."""
     tags, nominal = reading.tags, NOUNS | {"PRP", "CD", "WDT", "WP", "EX"}
-    for verb in range(1, reading.size):
-        if tags[verb] in FINITE and reading.subject_of(verb) < 0:
+    for verb in finite:
+        if reading.subject_of(verb) < 0:
             before = verb - 1 - (tags[verb - 1] == "RB")
             if tags[before] in nominal:
                 reading.need([verb], before)
@@ -113,7 +116,6 @@ class _Walk:
             strict
             or any(reading.words[i] not in _ADDITIVE for j in joints for i in reading.span(j))
             or reading.words[tree.starts[node] - 1] in ("between", "both")
-            or reading.is_subject(node)
         )
         parts = [self.visit(child, asserted and not whole, strict) for child in conjuncts]
         is_clausal = labels[conjuncts[0]] in ("S", "SINV", "VP")
@@ -123,6 +125,11 @@ class _Walk:
             reading.need(part, *anchors)
             if whole:
                 reading.need(anchors, *part)
+            elif reading.is_subject(node):  # the verb agrees with them all, and may need them all
+                joint_verb = reading.holds(
+                    reading.span(tree.head_children[tree.parents[node]])[:4], "collective"
+                )
+                (reading.need if joint_verb else reading.prefer)(anchors, *part)
         wanted = needs(reading, node, strict) if labels[node] in CLAUSES | {"VP"} else {}
         for child in others:
             before = [part for part in parts if part[0] < tree.starts[child]]
