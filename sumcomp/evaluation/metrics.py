@@ -78,6 +78,7 @@ class Scored:
             scores.append([*overlaps, compression_ratio(output, pair.source)])
         unigrams, bigrams, ratios = np.array(scores).T
         corpus_bleu = np.array(counts), partial(_bleu, len(counts))
+        columns: list[tuple[np.ndarray, Statistic]]
         columns = [(unigrams, float), (bigrams, float), corpus_bleu, (ratios, float)]
         return dict(zip(HEADINGS, columns, strict=True))
 

@@ -42,7 +42,7 @@ def _columns(rows: Sequence[Row]) -> list[str]:
 
 def markdown_table(rows: Sequence[Row], digits: int = 3) -> str:
     columns = _columns(rows)
-    lines = [columns, *([row.get(column) for column in columns] for row in rows)]
+    lines: list[list[Any]] = [columns, *([row.get(column) for column in columns] for row in rows)]
     cells = [[_cell(value, digits) for value in line] for line in lines]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])

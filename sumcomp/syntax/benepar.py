@@ -79,7 +79,7 @@ class BeneparParser:
 
     def _parse_pieces(self, pieces: Sequence[list[str]]) -> list[Any]:
         """Batches are of one length, so that no parse depends on a neighbour's padding."""
-        trees = {}
+        trees: dict[int, Any] = {}
         order = sorted(range(len(pieces)), key=lambda place: len(pieces[place]))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*arg_constraints")  # from torch-struct

@@ -50,6 +50,7 @@ def train_model(
     check_numbers(options, int, 1, "rerank")
     examples = aligned(train, parses, options.alignment, "train")
     model: RewriteModel | NoisyChannel
+    scores: dict[str, float]
     if options.kind == "noisy_channel":
         trees = [parsed.tree for parsed in parses.read([pair.words for pair in train])]
         events = [(each.parsed.tree, each.kept, each.matched) for each in examples]

@@ -43,7 +43,8 @@ def load_splits(data: DictConfig) -> Splits:
         check_numbers(data, int, 1, "limit")
     given = {name: data[name] for name in NAMES if data[name] is not None}
     if data.path is not None and given and len(given) == len(NAMES):
-        given = {}  # the path replaces a named corpus's own files
+        # The path replaces a named corpus's own files, so no score may carry that name.
+        given, data.name = {}, "pairs"
     if not given and isinstance(data.path, str):
         given = _named_files(Path(data.path).expanduser())
     elif data.path is not None and given:
