@@ -203,7 +203,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     method = (
         f"Medians of {arguments.repeats} runs after one to warm up, with the range of the ratios; "
         "a process row without a range is one run. Every run has fresh text. CLI and batch rows "
-        "call the command's main function in a warm process and include reading the files."
+        "call the command's main function in a warm process and include reading the files. "
+        "For compress, the batch holds the text as jobs of about 100 words; the peer gets it whole."
     )
     return tabulate("peers", rows, arguments, method)
 

@@ -1,6 +1,8 @@
 """The public calls."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -18,6 +20,18 @@ if TYPE_CHECKING:
     from sumcomp.compression.compressor import Compressor
     from sumcomp.extraction.background import Background
     from sumcomp.extraction.weights import Weights
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A job's many small objects live until it ends, and scanning them took a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Model:
@@ -96,6 +110,7 @@ class Model:
         """The `n` best different cuts of one sentence within the budget, best first."""
         return alternatives.n_best(Job(*_single_text(sentence, options)), self.compressor, n)
 
+    @_collector_paused()
     def run(self, documents: list[Document], settings: Settings) -> Result:
         """One job whose documents and options are already checked."""
         result = _unwrapped(self._run([Job(documents, settings)])[0])
@@ -103,6 +118,7 @@ class Model:
             notify(notice)
         return result
 
+    @_collector_paused()
     def _run(self, jobs: Sequence[Job | Failure]) -> list[Result | Failure]:
         outcomes = [job.settled() or job if isinstance(job, Job) else job for job in jobs]
         pending = [job for job in outcomes if isinstance(job, Job)]
