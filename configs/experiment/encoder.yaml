@@ -19,7 +19,7 @@ encoder:
   tree_words: 280  # words of trees in a step
   pair_words: 800  # words of pairs in a step
   clean_steps: 1700  # the last steps, in which half of the pairs are clean ones
-  parsing_weight: 0.5
+  parsing_weight: 0.2
   caseless: 0.25  # the share of trees seen in lower case
   dropout: 0.1
   head_rate: 1.0e-3

@@ -17,7 +17,7 @@ _RULES = {
     "NP": f">{_NOUNS} <NP >$|ADJP >CD|QP >PRP|EX >JJ|JJS|JJR|RB|VBG >DT",
     "PP": "<IN|TO|VBG|VBN|RP|FW <PP",
     "QP": "<$ >CD >NN|NNS|JJ|DT|PDT",
-    "S": "<VP <S|SINV|SBARQ|SQ <SBAR >ADJP|UCP >PP >NP",
+    "S": "<VP <S|SINV|SBARQ|SQ >ADJP|UCP <SBAR >PP >NP",
     "SBAR": "<S|SQ|SINV <SBAR <FRAG",
     "SBARQ": "<SQ|S|SINV|SBARQ <FRAG",
     "SINV": f"<{_VERBS} <VP <S|SINV",

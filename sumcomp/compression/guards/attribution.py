@@ -83,40 +83,38 @@ def _is_quoted(reading: Reading, claim: Sequence[int]) -> bool:
 
 def _contested(reading: Reading, source: range, claim: Sequence[int]) -> Iterator[int]:
     """The words of a claim that would accuse or opine without their source."""
-    tree, tags = reading.tree, reading.tags
-    accuser = reading.holds(source, "accuser")
     charged = False
     for word in claim:
-        kinds, tag = reading.kinds[word], tags[word]
-        if tag in FINITE and "process" not in kinds:
+        kinds, tag = reading.kinds[word], reading.tags[word]
+        if tag in FINITE:
             charged = "allegedly" in reading.words[max(0, word - 1) : word + 2]
         charged = charged or "process" in kinds
-        if charged:
-            continue
-        if "judgement" in kinds or ("misdeed" in kinds and tag in VERBS):
+        is_verb = tag in VERBS and tag != "MD"
+        if not charged and ("judgement" in kinds or (is_verb and _accuses(reading, source, word))):
             yield word
-        elif tag in VERBS:
-            subject = reading.subject_of(word)
-            head = tree.heads[subject] if subject >= 0 else -1
-            if reading.is_passive(word):
-                doers = [
-                    n for n in reading.complements(word) if reading.words[tree.starts[n]] == "by"
-                ]
-                if (
-                    "harm" in kinds
-                    and doers
-                    and not reading.holds(reading.span(doers[0]), "mishap")
-                ):
-                    yield word
-            elif "mishap" in reading.kinds[head] or tag == "MD" or "happening" in kinds:
-                continue
-            elif (
-                "harm" in kinds
-                or (accuser and subject >= 0 and "accuser" not in reading.kinds[head])
-                or _is_deed(reading, word, head)
-                and reading.words[head] not in [reading.words[i] for i in source]
-            ):
-                yield word
+
+
+def _accuses(reading: Reading, source: range, verb: int) -> bool:
+    tree, kinds = reading.tree, reading.kinds[verb]
+    if "misdeed" in kinds or "happening" in kinds:
+        return "misdeed" in kinds
+    following = reading.complements(verb)
+    if reading.is_passive(verb):
+        doers = [node for node in following if reading.words[tree.starts[node]] == "by"]
+        return "harm" in kinds and any(not reading.holds(reading.span(n), "mishap") for n in doers)
+    if (subject := reading.subject_of(verb)) < 0:
+        return "harm" in kinds
+    doer = tree.heads[subject]
+    if "mishap" in reading.kinds[doer]:
+        return False
+    if "harm" in kinds or (
+        reading.holds(source, "accuser") and "accuser" not in reading.kinds[doer]
+    ):
+        return True
+    # Whatever the verb: one party says that another did something to something.
+    has_object = any(tree.labels[node] == "NP" and not reading.is_time(node) for node in following)
+    is_source = reading.words[doer] in ("it", "we", "i", *reading.words[source.start : source.stop])
+    return reading.tags[verb] in ("VBD", "VBN") and has_object and not is_source
 
 
 def _points_back(reading: Reading, source: range, claim: Sequence[int]) -> bool:
@@ -127,14 +125,3 @@ def _points_back(reading: Reading, source: range, claim: Sequence[int]) -> bool:
     start = reading.tree.starts[subject]
     is_speaker = reading.words[start] in ("i", "we", "my", "our")
     return is_speaker or ("pronoun" in reading.kinds[start] and source.start < start)
-
-
-def _is_deed(reading: Reading, verb: int, subject_head: int) -> bool:
-    """Whether a person or a body is said to have done something to something."""
-    if reading.tags[verb] not in ("VBD", "VBN"):
-        return False
-    doer = reading.tags[subject_head] in NAMES or reading.holds([subject_head], "agent", "pronoun")
-    labels = reading.tree.labels
-    return doer and any(
-        labels[n] == "NP" and not reading.is_time(n) for n in reading.complements(verb)
-    )

@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from sumcomp.compression.guards.reading import CLAUSES, NAMES, NOUNS, PAUSES, Reading, is_year
+from sumcomp.compression.guards.reading import (
+    CLAUSES,
+    NAMES,
+    NOUNS,
+    PAUSES,
+    VERBS,
+    Reading,
+    is_year,
+)
 from sumcomp.compression.lexicon import lexicon
 from sumcomp.syntax.heads import PUNCTUATION
 
@@ -58,6 +66,8 @@ def _clause(reading: Reading, phrase: Phrase) -> Needs:
     for child, following in pairwise(tree.children[phrase.node]):
         if labels[child] == "SBAR" and labels[following] == "," and child in phrase.before:
             reading.prefer([tree.heads[child]], following)  # "If it rains, ..."
+    if reading.tags[phrase.head] not in VERBS:  # "made [it harder to leave]"
+        yield from ((child, True) for child in phrase.attached if labels[child] in ("S", "SBAR"))
     if labels[phrase.node] != "S":  # inverted: the predicate or the quotation is a sibling
         parts = ("VP", "NP", "ADJP", "S")
         yield from ((c, True) for c in phrase.before + phrase.after if labels[c] in parts)
@@ -174,7 +184,11 @@ def _noun(reading: Reading, phrase: Phrase) -> Needs:
         if label in ("DT", "PRP$") and "quantifier" not in kinds[child]:
             if not named or (labels[child + 1] in NAMES and head - child <= 2):
                 yield child, False
-        elif narrowed or _counts(reading, child, named):
+        elif (
+            narrowed
+            or _counts(reading, child, named)
+            or (label == "JJ" and "graded" in kinds[head])
+        ):
             yield child, True
         elif not named and labels[tree.ends[child] - 1] == "POS":
             yield child, False

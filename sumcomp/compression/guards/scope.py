@@ -1,8 +1,11 @@
 """Negation, hedges, modals, conditions and doubting words stay with what they govern."""
 
+import re
+
 from sumcomp.compression.guards.reading import FINITE, NAMES, NOUNS, PAUSES, VERBS, Reading
 from sumcomp.syntax.heads import PUNCTUATION
 
+_PRIVATIVE_AFFIX = re.compile(r"^(?:ex|non|anti|pseudo|quasi|semi|would)-|-(?:free|like|to-be)$")
 _MODIFIERS = NOUNS | {"JJ", "JJR", "JJS", "VBN", "VBG", "CD", "HYPH", "``", "''"}
 
 
@@ -77,6 +80,10 @@ def _hedges(reading: Reading) -> None:
     for word in reading.find("qualifier"):
         reading.bind(reading.phrase(word, "qualifier"))
         reading.need(_governors(reading, word), word)
+    for word in reading.find("doubting") + reading.find("claiming"):
+        before, after = reading.stretch(word)
+        if before.start and not after and len(before) <= 3 and reading.words[before.start] == "it":
+            reading.need(reading.statements, word)  # ", it is feared,"
     for word in reading.find("doubting"):
         governs = tags[word] not in NOUNS or reading.words[word + 1] in ("that", "to", "of")
         if governs and tags[word + 1] not in ("NN", "NNS") or tags[word] in FINITE:
@@ -104,7 +111,9 @@ def _conditions(reading: Reading) -> None:
             if tags[tree.heads[node]] in FINITE:
                 break
         unsettled = any(tags[v] == "MD" or "negation" in reading.kinds[v + 1] for v in verbs)
-        if unsettled or reading.words[word].startswith("provid"):
+        habitual = tags[word] != "IN" and any(tags[verb] in ("VBZ", "VBP") for verb in verbs)
+        habitual = habitual and not any(tags[i] == "VBD" for i in reading.stretch(word)[1])
+        if unsettled or habitual or reading.words[word].startswith("provid"):
             reading.need(verbs, word)
     # "Should prices rise, ...", "had he known".
     for word in range(reading.size - 2):
@@ -159,9 +168,8 @@ def _privatives(reading: Reading) -> None:
     """ "Former mayor Ann Lee" may become "Ann Lee", but not "mayor Ann Lee"."""
     tags, words = reading.tags, reading.words
     for word in range(reading.size):
-        if "privative" not in reading.kinds[word] and not words[word].startswith(
-            ("ex-", "non-", "anti-")
-        ):
+        affixed = "-" in words[word] and _PRIVATIVE_AFFIX.search(words[word])
+        if "privative" not in reading.kinds[word] and not affixed:
             continue
         if tags[word] in FINITE or tags[word] in ("RB", "IN"):
             continue
