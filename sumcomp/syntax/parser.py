@@ -11,8 +11,9 @@ import numpy as np
 from sumcomp.storage import Weights, damaged, load_part, save_part
 from sumcomp.syntax.chart import best_spans
 from sumcomp.syntax.pieces import MAX_PIECES_PER_WORD, Pieces, PieceSplitter
+from sumcomp.syntax.repair import repaired
 from sumcomp.syntax.shape import MAX_WIDTH, Shape
-from sumcomp.syntax.tree import Bracket, Tree, with_prepositions_closed
+from sumcomp.syntax.tree import Bracket, Tree
 
 PART = "encoder"
 READ_AHEAD = 1024  # sentences; bounds the memory for vectors that wait to be decoded
@@ -131,7 +132,7 @@ class Parser:
         tags = [self._tags[tag] for tag in shape.tag_scores(outputs).argmax(axis=1).tolist()]
         features = shape.keep_features(outputs)
         keep = features @ weights["keep.weight"].T + weights["keep.bias"]
-        return Parsed(with_prepositions_closed(Tree(words, tags, brackets)), features, keep)
+        return Parsed(repaired(Tree(words, tags, brackets)), features, keep)
 
 
 def _joined(parts: Sequence[Parsed]) -> Parsed:

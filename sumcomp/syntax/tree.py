@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from sumcomp.syntax.heads import head_position
 
 Bracket = tuple[int, int, str]
-_OBJECTS = ("NP", "S")
 
 
 class Tree:
@@ -85,25 +84,3 @@ class Tree:
 
     def __str__(self) -> str:
         return self.bracketed(self.root)
-
-
-def with_prepositions_closed(tree: Tree) -> Tree:
-    """Bracket a loose preposition with the phrase after it.
-
-    A parser that is unsure where such a phrase ends scores every candidate low, and takes none.
-    """
-    missing = []
-    for word, parent in enumerate(tree.parents[: len(tree.words) - 1]):
-        if tree.labels[word] in ("IN", "TO") and tree.labels[parent] in ("VP", "NP", "S", "ADJP"):
-            siblings = tree.children[parent]
-            following = siblings[siblings.index(word) + 1 :][:1]
-            if following and len(siblings) > 2 and tree.labels[following[0]] in _OBJECTS:
-                is_clause = (
-                    tree.labels[following[0]] == "S"
-                    and tree.starts[following[0]] < tree.heads[following[0]]
-                )
-                missing.append((word, tree.ends[following[0]], "SBAR" if is_clause else "PP"))
-    if not missing:
-        return tree
-    brackets = sorted(tree.brackets + missing, key=lambda bracket: (bracket[1], -bracket[0]))
-    return Tree(tree.words, tree.tags, brackets)

@@ -114,6 +114,7 @@ def _accuses(reading: Reading, source: range, verb: int) -> bool:
     # Whatever the verb: one party says that another did something to something.
     has_object = any(tree.labels[node] == "NP" and not reading.is_time(node) for node in following)
     is_source = reading.words[doer] in ("it", "we", "i", *reading.words[source.start : source.stop])
+    is_source = is_source or reading.words[source.start] == "its"
     return reading.tags[verb] in ("VBD", "VBN") and has_object and not is_source
 
 

@@ -128,7 +128,7 @@ def _completes(reading: Reading, phrase: Phrase, child: int, complete: bool) -> 
         alone = len(phrase.attached) == 1 and lacking and not reading.is_passive(verb)
         return alone or not reading.is_time(child)
     if label == "S":
-        return not complete or "object_control" in kinds
+        return lacking or child == phrase.attached[0] or "object_control" in kinds
     if label == "SBAR":
         is_bare = tree.labels[tree.children[child][0]] in CLAUSES
         if complete and kinds.isdisjoint(

@@ -13,6 +13,7 @@ def guard(reading: Reading) -> None:
     _negations(reading)
     _hedges(reading)
     _conditions(reading)
+    _open_conditions(reading)
     _alternatives(reading)
     _privatives(reading)
 
@@ -98,12 +99,14 @@ def _governors(reading: Reading, word: int) -> list[int]:
     return list(dict.fromkeys(reading.statements + reading.verbs(heads)))
 
 
-def _conditions(reading: Reading) -> None:
-    tags, tree = reading.tags, reading.tree
-    starts = list(reading.find("condition"))
+def _open_conditions(reading: Reading) -> None:
+    """A "when" or an "until" is a condition on what will, may, does not or always does happen."""
+    words, tags, tree = reading.words, reading.tags, reading.tree
     for word in reading.find("open_condition"):
         above = [node for node in reading.ancestors(word) if tree.labels[node] != "WHADVP"]
         if not above or tree.labels[above.pop(0)] not in ("SBAR", "PP"):
+            continue
+        if words[word - 1 : word + 1] == [",", "where"]:
             continue
         verbs = []
         for node in above:  # as far as the nearest finite verb
@@ -111,20 +114,26 @@ def _conditions(reading: Reading) -> None:
             if tags[tree.heads[node]] in FINITE:
                 break
         unsettled = any(tags[v] == "MD" or "negation" in reading.kinds[v + 1] for v in verbs)
-        habitual = tags[word] != "IN" and any(tags[verb] in ("VBZ", "VBP") for verb in verbs)
-        habitual = habitual and not any(tags[i] == "VBD" for i in reading.stretch(word)[1])
-        if unsettled or habitual or reading.words[word].startswith("provid"):
+        habitual = (
+            tags[word] != "IN"
+            and any(tags[verb] in ("VBZ", "VBP") for verb in verbs)
+            and not any(tags[other] == "VBD" for other in reading.stretch(word)[1])
+        )
+        if unsettled or habitual or words[word].startswith("provid"):
             reading.need(verbs, word)
-    # "Should prices rise, ...", "had he known".
-    for word in range(reading.size - 2):
-        if reading.words[word] in ("should", "had", "were") and "?" not in reading.words:
-            opens = word == 0 or tree.labels[tree.parents[word]] in ("SINV", "SQ", "SBAR")
-            if (
-                opens
-                and tags[word + 1] not in VERBS
-                and (word == 0 or tree.parents[word] != tree.root)
-            ):
-                starts.append(word)
+
+
+def _is_inverted_condition(reading: Reading, word: int) -> bool:
+    """As in "Should prices rise, ..." and "had he known"."""
+    tree, parent = reading.tree, reading.tree.parents[word]
+    opens = word == 0 or (tree.labels[parent] in ("SINV", "SQ", "SBAR") and parent != tree.root)
+    return opens and reading.tags[word + 1] not in VERBS and "?" not in reading.words
+
+
+def _conditions(reading: Reading) -> None:
+    tags = reading.tags
+    inverted = [word for word in reading.find("inverting") if _is_inverted_condition(reading, word)]
+    starts = reading.find("condition") + inverted
     for word in starts:
         phrase_words = reading.phrase(word, "condition")
         reading.bind(phrase_words)
