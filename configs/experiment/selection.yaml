@@ -15,7 +15,8 @@ search:  # where the search starts; docs/summarising.md explains each
   depth: 0.1
   alpha: 0.9
   paraphrase: 0.2
-  sentence: 0.0
+  commonest: 0.2
+  model: 0.45
   shortlist: 600
   salience: 0.5
   doubt: 0.5
@@ -30,6 +31,7 @@ alternatives:  # each is tried alone; what guards readability is not left to ROU
   opening: [0.0, 0.5]
   depth: [0.0, 0.2]
   alpha: [0.7, 0.97]
+  model: [0.2, 0.8]
 least_gain: 0.004  # the relative gain in ROUGE for which a setting changes
 sample: 100  # clusters of each corpus on which settings are tried
 systems: [sumcomp, no-compress, lead, patterns, LexRank, TextRank, LSA, SumBasic]

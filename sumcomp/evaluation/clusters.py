@@ -57,6 +57,8 @@ def read_clusters(path: str | Path, needs: tuple[str, ...] = ()) -> list[Cluster
             raise SumcompError(f"{where} {error}") from None
         if not any(document.text.strip() for document in documents):
             raise SumcompError(f"{where} has only empty documents")
+        if "answer" in needs:  # then that is what is scored
+            references = []
         extras = row.get("query"), row.get("answer"), row.get("gold")
         clusters.append(Cluster(str(row.get("id", line)), documents, references, *extras))
     if not clusters:

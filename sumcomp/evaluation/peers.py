@@ -32,7 +32,8 @@ def sumy_tokenizer() -> Any:
 def sumy_summarizer(name: str) -> Any:
     """With a stemmer and stop words, as in sumy's README."""
     stemmer = _sumy("nlp.stemmers").Stemmer("english")
-    summarizer = getattr(_sumy(f"summarizers.{SUMY[name]}"), f"{name}Summarizer")(stemmer)
+    kind = SUMY[name].title().replace("_", "")
+    summarizer = getattr(_sumy(f"summarizers.{SUMY[name]}"), f"{kind}Summarizer")(stemmer)
     summarizer.stop_words = _sumy("utils").get_stop_words("english")
     return summarizer
 

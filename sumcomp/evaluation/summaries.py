@@ -80,9 +80,11 @@ def _llmlingua(cluster: Cluster, budget: Budget) -> str:
 
 
 def measures(cluster: Cluster, summary: str, words: int) -> dict[str, float]:
-    if cluster.answer:
-        return {"Answer kept": 100.0 * (cluster.answer in rouge.first_words(summary, words))}
-    return dict(zip(rouge.NAMES, rouge.rouge(summary, cluster.references, words), strict=True))
+    """ROUGE where there are references, and otherwise whether the answer is kept."""
+    if cluster.references:
+        return dict(zip(rouge.NAMES, rouge.rouge(summary, cluster.references, words), strict=True))
+    assert cluster.answer
+    return {"Answer kept": 100.0 * (cluster.answer in rouge.first_words(summary, words))}
 
 
 def compare(

@@ -5,6 +5,7 @@ words and common pairs, and estimates the rest. docs/summarising.md describes bo
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -75,7 +76,7 @@ class Index(Background):
         own = self._ids([terms[term] for term in wanted])
         translation = np.full(len(self.vocabulary) + 1, -1)  # the last cell takes unknown terms
         translation[own] = wanted
-        # An n-gram must not jump a word that the patterns lack, so there a stand-in holds its place.
+        # An n-gram must not jump a word that the patterns lack, so a stand-in holds its place.
         stand_in = patterns.alphabet * max(len(level.keys) for level in patterns.levels)
         for part in self._parts():
             ids = translation[part.ids]
@@ -90,16 +91,19 @@ class Index(Background):
         listed = self.word_counts >= min_word_count
         vocabulary = [term for term, keep in zip(self.vocabulary, listed, strict=True) if keep]
         gapped = mine(self.sentences, min_pair_count, max_length=2)
-        pairs = [*gapped.words(), np.zeros((0, 2), np.int64)][1]
+        pairs, counts = np.zeros((0, 2), np.int64), np.zeros((2, 0), np.int64)
+        if len(gapped.levels) == 2:
+            adjacent = self.count(replace(gapped, gaps=False), self.vocabulary)[1]
+            _, pairs = gapped.words()
+            counts = np.array([gapped.levels[1].support, adjacent], np.int64)
         keep = listed[pairs].all(axis=1)
-        as_bigrams = Patterns(gapped.levels, gapped.alphabet, gaps=False, complete=True)
         first, second = (np.cumsum(listed) - 1)[pairs[keep]].T
         arrays = {
             "words": self.word_counts[listed],
             "pairs_per_word": np.bincount(first, minlength=len(vocabulary)),
             "second": second,
-            "gapped": gapped.levels[1].support[keep],
-            "adjacent": self.count(as_bigrams, self.vocabulary)[1][keep].astype(np.int64),
+            "gapped": counts[0, keep],
+            "adjacent": counts[1, keep],
         }
         return Table(vocabulary, self.size, arrays, min_pair_count)
 
@@ -171,10 +175,6 @@ def index_sentences(sentences: Iterable[Sentence]) -> Index:
 
 def build_index(documents: Iterable[Document]) -> Index:
     return index_sentences(each for document in documents for each in split_sentences(document))
-
-
-def save_index(index: Background, folder: str | Path) -> None:
-    index.save(folder)
 
 
 def load_background(folder: str | Path) -> Background:

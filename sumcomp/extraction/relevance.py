@@ -138,7 +138,6 @@ class Match:
             "sentence_before": (importance * np.maximum(before - alike, 0)).sum(axis=0),
             "paragraph": (importance * in_passage[passage].T).sum(axis=0),
             "kind": 1.0 * (np.bincount(words.owner, self._is_kind, len(words)) > 0),
-            "length": np.log1p(words.lengths),
         }
 
     def word_features(self) -> Features:

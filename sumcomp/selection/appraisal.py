@@ -1,16 +1,18 @@
 """What each concept, sentence and token is worth to one summary, and who makes the shortlist."""
 
 import heapq
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from sumcomp.extraction.relevance import Relevance
 from sumcomp.selection import readability
+from sumcomp.selection.options import Option
 from sumcomp.selection.pile import Pile
 
 SCALE = 1 << 12  # worth is kept in whole numbers
 SEEN_DISCOUNT = 0.6  # of a concept, each time that a shortlisted sentence holds it
+COMMONEST = 0.015  # of all words; any summary holds such a function word several times
 ANSWER_WORDS = 3_000  # a sure answer is worth this many ordinary words of summary
 
 
@@ -30,6 +32,8 @@ class Appraisal:
         )  # falls to 0 once a concept is covered
         self.is_content = np.zeros(len(concepts))  # 1 for a word that is no function word
         self.is_content[: concepts.bounds[1]] = pile.terms.is_content
+        uses = np.bincount(pile.terms.words.ids) / max(len(pile.terms.words.ids), 1)
+        self._is_commonest = (uses > COMMONEST) & ~pile.terms.is_content
         # Where every sentence has a flaw, as in a transcript, none has.
         form = np.minimum(pile.completeness / np.quantile(pile.completeness, 0.6), 1)
         self.flawed = form < readability.FLAWED
@@ -61,13 +65,19 @@ class Appraisal:
             bonus += self.relevance.tokens[row] * self.settings["query_cuts"]
         return bonus
 
-    def answer_kept(self, row: int, marks: np.ndarray) -> np.ndarray:
-        """What each cut earns by answering the query; `marks` is [cuts, tokens]."""
-        if self.relevance is None:
-            return np.zeros(len(marks))
-        matters = self.relevance.tokens[row]
-        share = (marks * matters).sum(axis=1) / max(matters.sum(), 1e-9)
-        return self.answer[row] * share**2  # half an answer is no answer
+    def cut_values(self, row: int, options: Sequence[Option], marks: np.ndarray) -> np.ndarray:
+        """What each cut earns apart from its concepts; `marks` is [cuts, tokens]."""
+        settings, terms = self.settings, self.pile.terms
+        doubt, lean = np.array([(option.doubt, option.lean) for option in options]).T
+        gaps = (marks[:, :-1] & ~marks[:, 1:]).sum(axis=1) + ~marks[:, 0]
+        commonest = marks[:, terms.tokens_of(row)[self._is_commonest[terms.words[row]]]].sum(axis=1)
+        value = settings["model"] * lean + settings["commonest"] * commonest
+        value = self.unit * (value - settings["doubt"] * doubt - settings["gap"] * gaps)
+        if self.relevance is not None:
+            matters = self.relevance.tokens[row]
+            share = (marks * matters).sum(axis=1) / max(matters.sum(), 1e-9)
+            value += self.answer[row] * share**2  # half an answer is no answer
+        return value
 
     def shortlist(self, rows: np.ndarray, length_power: float) -> Iterator[int]:
         """The rows by worth for their length, each discounted for what those before it hold."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sumcomp.errors import BudgetError
+from sumcomp.errors import SumcompError
 from sumcomp.extraction.patterns import signature
 from sumcomp.extraction.ranking import lead_scores, ranked, rerank, tfidf_scores
 from sumcomp.extraction.relevance import Relevance
@@ -13,6 +13,7 @@ from sumcomp.selection.pile import Kept, Pile
 
 METHODS = ("patterns", "ngrams", "tfidf", "lead")
 ALPHA = 0.7  # the paper leaves it open, and finds the ESK useful above 0.5
+COPIED = 0.9  # the share of its words that a near-copy has from one other sentence
 OVERDRAFT = 1.4  # times the budget is chosen when compression follows
 
 
@@ -65,32 +66,27 @@ def choose_then_compress(
 
 
 def _first_fit(options: Options, order: Sequence[int], limit: float) -> list[int]:
-    """Each row in turn, if there is room for it."""
-    rows = []
+    """Each row in turn, if there is room for it and it is no near-copy of one taken."""
+    pile, rows = options.pile, list[int]()
+    is_taken = np.zeros(len(pile))
     for row in order:
         if limit < 1:
             break
-        if (cost := options.whole(row).cost) <= limit:
+        cost = options.whole(row).cost
+        if cost <= limit and (pile.overlap(pile.terms.content[row]) * is_taken).max() < COPIED:
             rows.append(row)
+            is_taken[row] = 1
             limit -= cost
     return rows
 
 
 def _compressed(options: Options, rows: list[int], query: str | None) -> Kept:
-    from sumcomp.selection.sharing import compress_sentences  # loads the compressor's libraries
+    from sumcomp.selection.sharing import Request, compress_many  # loads the compressor's libraries
 
     assert options.compressor is not None
-    pile = options.pile
-    row_of = {pile.sentences[row]: row for row in sorted(rows)}
-    try:
-        choices = compress_sentences(
-            list(row_of),
-            options.budget,
-            compressor=options.compressor,
-            query=query,
-            keep=pile.keep,
-            guards=options.guards,
-        )
-    except BudgetError:
+    row_of = {options.pile.sentences[row]: row for row in sorted(rows)}
+    request = Request(list(row_of), options.budget, query, options.pile.keep, options.guards)
+    (choices,) = compress_many([request], options.compressor)
+    if isinstance(choices, SumcompError):
         return {}
     return {row_of[choice.sentence]: choice.kept for choice in choices}

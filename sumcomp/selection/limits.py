@@ -53,7 +53,7 @@ def cheapest_summary(options: Options) -> Kept:
     cheapest = [
         min(
             priced(row, option)
-            for option in options.cuts(row, np.zeros(len(pile.sentences[row].words)))
+            for option in options.cuts(row, np.zeros(len(pile.sentences[row].words)), terse=True)
         )
         for row in rows
     ]

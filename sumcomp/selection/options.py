@@ -22,7 +22,7 @@ class Option(NamedTuple):
     kept: tuple[int, ...]
     cost: int
     doubt: float = 0.0  # how far the rewrite model's score lies below that of its best cuts
-    gaps: int = 0
+    lean: float = 0.0  # how many more of its words the model would keep than of average ones
     flawed: bool = False
 
 
@@ -39,7 +39,7 @@ class Options:
     def parse(self, rows: Iterable[int]) -> None:
         """Have these rows ready to cut, and forget all others."""
         rows = [row for row in rows if self._can_cut(row)]
-        if self.compressor is not None:
+        if rows and self.compressor is not None:
             new = [row for row in rows if row not in self._analyses]
             sentences = [self.pile.sentences[row] for row in new]
             found = self.compressor.analyse(sentences, guards=self.guards, ratio=USUAL_RATIO)
@@ -57,25 +57,26 @@ class Options:
             self._wholes[row] = Option(kept, cost)
         return self._wholes[row]
 
-    def cuts(self, row: int, bonus: np.ndarray) -> list[Option]:
-        """The best cut at each length under this bonus, shortest first, and last the whole."""
+    def cuts(self, row: int, bonus: np.ndarray, terse: bool = False) -> list[Option]:
+        """The best cut at each length under this bonus; `terse` ones may lose their articles."""
         if (analysis := self._analyses.get(row)) is None:
             return [self.whole(row)]
-        sentence, skip = self.pile.sentences[row], self.pile.skipped[row]
-        source = self.pile.sources[row]
+        sentence, source = self.pile.sentences[row], self.pile.sources[row]
+        skip = self.pile.skipped[row]
         lengths = Budget("words", 0).token_costs(source)[skip:]
         keep = [token for run in protected_runs(sentence, self.pile.keep) for token in run]
-        cuts = analysis.cuts(lengths, bonus, keep)
-        if self.budget.unit == "sentences":
-            return [Option(analysis.natural(cuts).kept, 1)]
-        costs = lengths if self.budget.unit == "words" else self.budget.token_costs(source)[skip:]
+        cuts = (analysis.terse() if terse else analysis).cuts(lengths, bonus, keep)
         marks = marks_of([cut.kept for cut in cuts], len(sentence.words))
+        flawed = untidy(analysis.tree, marks).tolist()
+        if self.budget.unit == "sentences":  # words are free, so the model says how many stay
+            tidy = [cut for cut, is_flawed in zip(cuts, flawed, strict=True) if not is_flawed]
+            return [Option(analysis.natural(tidy or cuts[-1:]).kept, 1, flawed=not tidy)]
+        prices = lengths if self.budget.unit == "words" else self.budget.token_costs(source)[skip:]
+        costs = [*(marks[:-1] * prices).sum(axis=1).tolist(), self.whole(row).cost]
         own = np.array([cut.score for cut in cuts]) - (marks * bonus).sum(axis=1)
-        doubts = shortfall(np.array([cut.cost for cut in cuts]), own)
-        gaps = (marks[:, :-1] & ~marks[:, 1:]).sum(axis=1) + ~marks[:, 0]
-        fields = (marks * costs).sum(axis=1), doubts, gaps, untidy(analysis.tree, marks)
-        rows = zip(cuts[:-1], *(field.tolist() for field in fields), strict=False)
-        return [*(Option(cut.kept, *rest) for cut, *rest in rows), self.whole(row)]
+        doubts = shortfall(np.array([cut.cost for cut in cuts]), own).tolist()
+        leans = (marks * (analysis.keep_probability - USUAL_RATIO)).sum(axis=1).tolist()
+        return list(map(Option, [cut.kept for cut in cuts], costs, doubts, leans, flawed))
 
     def text(self, kept: Kept) -> str:
         choices = [self.pile.choice(row, kept[row]) for row in self.pile.reading_order(kept)]

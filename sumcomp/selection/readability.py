@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sumcomp.extraction.terms import STOP_WORDS
 from sumcomp.text.model import Sentence
+from sumcomp.text.words import looks_like_verb
 
 # Shares of a sentence's worth that are left when it has a flaw.
 FRAGMENT = 0.3
@@ -80,7 +82,14 @@ _SOURCE = r"\((?:[A-Z][\w.]*+[ /-]?){1,4}\)"
 _DASH = r"(?: ?(?:[—–―]|--+) ?| [-_] )"
 _DATELINE = re.compile(
     rf"(?:(?:[A-Z][\w.,'’-]* ){{0,5}}{_SOURCE}{_DASH}|{_PLACE}{_DASH}|[—–_-]+ ?"
+    r"|[A-Z][a-z]+day, [A-Z][a-z]+ \d\d?, \d{4} (?![A-Z]+\b)"
     rf"|(?:(?:{_PLACE}|{_TOWN}) ?)?\((?:CNN|AP|Reuters)\) ?)(?=[\"“‘'`]*[A-Z\d])"
+)
+# What looks like a place but says how to take the sentence.
+_LABEL = re.compile(
+    r"\b(?:no|not|never|false|fake|wrong|untrue|myth|hoax|rumou?r|claim|alleg\w+"
+    r"|unconfirmed|unverified|warning|caution|danger|opinion|satire|correction|draft|example|maybe|if|unless)\b",
+    re.I,
 )
 _CONNECTIVE = re.compile(
     r"(?:however|meanwhile|moreover|furthermore|nevertheless|nonetheless|additionally|but|and"
@@ -134,7 +143,7 @@ def dateline_length(sentence: Sentence) -> int:
     if sentence.language != "en" or sentence.kind != "prose":
         return 0
     opening = " ".join(sentence.document.text[start : min(start + 90, sentence.span[1])].split())
-    if not (match := _DATELINE.match(opening)):
+    if not (match := _DATELINE.match(opening)) or _LABEL.search(match[0]):
         return 0
     letters, length = len(match[0].replace(" ", "")), 0
     while letters > 0:
@@ -161,7 +170,8 @@ def standing_alone(words: Sequence[str], language: str = "en") -> float:
     if opening[0] in _LEANS_BACK:
         return VAGUE if _EMPTY_IT.match(" ".join(opening)) else DANGLING
     if opening[0] in _POINTING:
-        is_pronoun = opening[1] in STOP_WORDS or opening[1].endswith(("ed", "comes", "means"))
+        is_pronoun = opening[1] in STOP_WORDS or opening[1].endswith("ed")
+        is_pronoun |= opening[0] in ("this", "that") and opening[1].endswith("s")
         return DANGLING if is_pronoun else VAGUE
     if not _THIRD_PERSON.isdisjoint(words):
         quoted = False
@@ -187,7 +197,7 @@ def completeness(sentence: Sentence, in_quotation: bool) -> float:
         return 1.0 if is_whole else FRAGMENT
     share = 1.0
     ending = words[-2] if len(words) > 1 and words[-1] in "\"')]»" else words[-1]
-    if ending[-1] not in _STOPS or ending.startswith("..") or len(words) < 5:
+    if ending[-1] not in _STOPS or ending.startswith("..") or _is_scrap(sentence):
         share *= ASIDE if sentence.kind == "item" else FRAGMENT
     elif ending[-1] == "?" or words[0] in "([":
         share *= ASIDE
@@ -198,6 +208,19 @@ def completeness(sentence: Sentence, in_quotation: bool) -> float:
     if in_quotation or words.count('"') % 2 or words.count("(") != words.count(")"):
         share *= HALF_QUOTATION
     return share
+
+
+def _is_scrap(sentence: Sentence) -> bool:
+    """Very short, or short with no word that could be its verb: "The square after the flood." """
+    words = sentence.words
+    if len(words) < 5 or len(words) > 12 or sentence.language != "en":
+        return len(words) < 5
+    return not any(
+        looks_like_verb(word)
+        or word[0] == "'"
+        or (word.islower() and word not in STOP_WORDS and before.lower() not in ("the", "a", "an"))
+        for before, word in pairwise(words)
+    )
 
 
 def open_quotations(sentences: Sequence[Sentence]) -> list[bool]:

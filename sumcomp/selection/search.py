@@ -24,7 +24,7 @@ class Candidate:
     concepts: Sequences
     bonus: np.ndarray  # what it earns or pays whatever else is chosen
     flawed: np.ndarray
-    stranded: np.ndarray  # flawed unless the antecedent is chosen
+    stranded: bool = False  # flawed unless the antecedent is chosen
     rate: float = 1.0  # what it earns for each unit of concept weight that it is first to cover
     antecedent: int | None = None  # an earlier candidate
     nearest: float = 0.0  # its highest similarity to anything chosen before this search

@@ -9,18 +9,17 @@ from sumcomp.selection import readability
 from sumcomp.syntax.tree import Tree
 
 SHORTEST_CUT = 8  # words; below this a cut reads as a scrap
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 _COMMON = ("NN", "NNS")
 
 
 def untidy(tree: Tree, marks: np.ndarray) -> np.ndarray:
     """For each row of `marks`, which is [cuts, tokens], whether the cut would read badly."""
-    if tree.labels[tree.root] not in ("S", "SINV"):  # a fragment, or a parse not to be trusted
-        return np.ones(len(marks), bool)
     pairs = np.array([*_ties(tree), *_quotations(tree.words)], np.int64).reshape(-1, 2)
     flawed = (marks[:, pairs[:, 0]] & ~marks[:, pairs[:, 1]]).any(axis=1)
-    flawed |= ~marks[:, [tag in _FINITE for tag in tree.tags]].any(axis=1)
     flawed |= marks[:, [word[-1].isalnum() for word in tree.words]].sum(axis=1) < SHORTEST_CUT
+    flawed |= tree.labels[tree.root] not in ("S", "SINV")  # a parse not to be trusted
+    flawed &= ~marks.all(axis=1)
+    flawed |= ~marks[:, [tag.startswith(("VB", "MD")) for tag in tree.tags]].any(axis=1)
     if readability.standing_alone(tree.words) >= readability.FLAWED:
         for row in np.flatnonzero(~flawed & ~marks[:, 0]):  # it may now open with "he"
             kept = [tree.words[token] for token in np.flatnonzero(marks[row])]
