@@ -89,7 +89,20 @@ class Model:
     def outcomes(self, jobs: Iterable[Row], settings: Settings) -> Iterator[Result | Failure]:
         """`stream`, for options that are already checked."""
         for group in job_groups(jobs, settings):
-            yield from self._run(group)
+            yield from self._run_isolated(group)
+
+    def _run_isolated(self, jobs: Sequence[Job | Failure]) -> list[Result | Failure]:
+        """Even a bug that one job meets must not cost the rest of a long batch."""
+        try:
+            return self._run(jobs)
+        except SumcompError:  # the model's own, such as a damaged checkpoint
+            raise
+        except Exception as error:
+            if len(jobs) > 1:
+                return [outcome for job in jobs for outcome in self._run_isolated([job])]
+            failure = SumcompError(f"internal error: {error!r}")
+            failure.__cause__ = error
+            return [Failure(jobs[0].id, failure)]
 
     def __call__(
         self, batch: Mapping[str, Any], **options: Unpack[SummaryOptions]

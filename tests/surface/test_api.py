@@ -219,6 +219,15 @@ def test_a_stream_reads_only_so_far_ahead(model):
     assert len(list(jobs)) > 9000
 
 
+def test_a_crash_in_one_job_spares_its_neighbours(model):
+    def count(text):
+        return 1 // ("Crash" not in text) * len(text.split())
+
+    jobs = [SENTENCE, "Crash now.", SENTENCE]
+    first, second, third = model.stream("compress", jobs, tokens=18, tokenizer=count)
+    assert first.text == third.text != "" and "ZeroDivisionError" in str(second.error)
+
+
 def test_summarize_batch(model, articles):
     first, second = model.summarize_batch(
         [articles, {"id": "b", "documents": articles, "words": 30}]
