@@ -1,5 +1,6 @@
 """Optional dependencies, imported when they are used."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -25,5 +26,5 @@ def needing(extra: str, purpose: str) -> Iterator[None]:
 
 
 def require(module: str, extra: str, purpose: str) -> ModuleType:
-    with needing(extra, purpose):
+    with needing(extra, purpose), warnings.catch_warnings(action="ignore"):
         return import_module(module)

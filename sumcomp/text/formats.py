@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from sumcomp.text.decoding import NotTextError
@@ -13,6 +14,8 @@ from sumcomp.text.model import Document
 # Both HTML's names and those of trafilatura's output.
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "head")
 _BLOCKS = (*_HEADINGS, "p", "div", "ul", "ol", "list", "li", "item", "table", "quote", "blockquote")
+_SHORT_PAGE = 1000  # characters
+_WRAP_IN_JAPANESE = re.compile("(?<=[\u3001-\u9fff])\n[ \t]*|\n[ \t]*(?=[\u3001-\u9fff])")
 _SGML_DOCUMENT = re.compile(r"<DOC[\s>].*?(?=<DOC[\s>]|\Z)", re.DOTALL | re.IGNORECASE)
 _SGML_PARAGRAPH = re.compile(r"\n[ \t]*\n|\n(?=[ \t])")
 _DATE_IN_NAME = re.compile(r"[A-Z_]+((?:19|20)\d\d|[89]\d)(0[1-9]|1[0-2])([0-3]\d)[.-]")
@@ -23,8 +26,13 @@ def read_html(text: str, name: str) -> Document:
     trafilatura = require("trafilatura", "files", f"reading {name}")
     if "<html" not in text[:5000].lower():
         text = f"<html><body>{text}</body></html>"
+    config = deepcopy(trafilatura.settings.DEFAULT_CONFIG)
+    if len(trafilatura.html2txt(text)) < _SHORT_PAGE:
+        config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "1"  # or the article gives way to the whole page
     page = trafilatura.bare_extraction(
-        text,
+        _WRAP_IN_JAPANESE.sub("", text),
+        prune_xpath="//nav",
+        config=config,
         include_comments=False,
         with_metadata=True,
         date_extraction_params={"extensive_search": False, "original_date": True},

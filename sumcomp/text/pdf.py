@@ -14,6 +14,8 @@ from sumcomp.text.model import Document
 from sumcomp.text.words import ends_sentence
 
 _MARGIN = 0.1  # of the page's height
+_SHORTEST_FULL_LINE = 60  # characters; a heading may fill a narrow column
+_PAGE_NUMBER = re.compile(r"(?i:page )?[- ]*0(?:(?: of | ?/ ?)0)?[- ]*")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)[-\u00ad]\n([a-z]+)")
 _WORD = re.compile(r"\w+(?:-\w+)?")
@@ -27,11 +29,13 @@ def read_pdf(data: bytes, name: str) -> Document:
     if empty:
         notify(f"{empty} of the {len(pages)} pages of {name} have no text; scanned pages need OCR")
     margins = Counter(key for boxes in pages for key in {key for _, key in boxes} if key)
-    text = ""
+    lengths = sorted(len(line) for boxes in pages for box, _ in boxes for line in box.split("\n"))
+    full_line, text = 0.8 * lengths[3 * len(lengths) // 4], ""
     for box, key in (each for boxes in pages for each in boxes):
-        if key != "0" and margins[key] < max(2, len(pages) / 3):
-            # A paragraph may go on in the next column or on the next page.
-            goes_on = box[0].islower() and not ends_sentence(text)
+        if not _PAGE_NUMBER.fullmatch(key) and margins[key] < max(2, len(pages) / 3):
+            # A paragraph may go on in the next column or page, or below a wide line spacing.
+            is_full = len(text) - text.rfind("\n") > max(full_line, _SHORTEST_FULL_LINE)
+            goes_on = (box[0].islower() or is_full) and not ends_sentence(text)
             text += ("\n" if goes_on else "\n\n") + box
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text.strip())
     return Document(name, _rejoin_words(text))

@@ -34,6 +34,14 @@ def test_html_gives_the_article_without_its_menus(paragraphs, tmp_path):
     assert (document.title, document.date) == ("Flood", "2024-03-05")
 
 
+def test_a_short_article_comes_without_its_menus_too(tmp_path):
+    (tmp_path / "a.html").write_text(
+        '<html><body><nav><a href="/">Home</a></nav><article><p>The bridge fell on Monday.</p>'
+        "<p>Nobody was hurt.</p></article><footer>All rights reserved</footer></body></html>"
+    )
+    assert only(tmp_path / "a.html").text == "The bridge fell on Monday.\n\nNobody was hurt."
+
+
 def test_a_short_html_fragment_is_read(tmp_path):
     (tmp_path / "a.html").write_text("<p>The bridge fell &amp; sank.</p><p>Nobody saw it.</p>")
     assert only(tmp_path / "a.html").text == "The bridge fell & sank.\n\nNobody saw it."
@@ -66,7 +74,7 @@ class Paged(FPDF):
 
 
 def test_pdf_paragraphs_cross_pages_without_running_headers(paragraphs, tmp_path):
-    pdf = Paged(format="A5")
+    pdf = Paged(format=(148, 210))
     pdf.set_font("Helvetica", size=14)
     pdf.add_page()
     for paragraph in paragraphs:

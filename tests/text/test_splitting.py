@@ -59,7 +59,13 @@ def test_code_tables_and_markup_are_one_unit(block):
 
 @pytest.mark.parametrize(
     "token",
-    ["https://example.org/a?b=1", "a.b@example.org", "`rm -rf x`", "snake_case.name", "1,234.56"]
+    [
+        "https://example.org/a?b=1",
+        "a.b@example.org",
+        "`pip install '.[ja]' -q`",
+        "snake_case.name",
+        "1,234.56",
+    ]
     + ["--dry-run", "/etc/app.conf", "C++", "COVID-19", "v1.2.3"],
 )
 def test_identifiers_and_numbers_are_one_token(token):
