@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sumcomp.extraction.background import Background, shipped_background
-from sumcomp.extraction.sequences import encode
+from sumcomp.extraction.sequences import encode, grouped
 from sumcomp.extraction.terms import Terms, terms_of
-from sumcomp.extraction.weights import Features, Weights, linear, load_weights, sigmoid
+from sumcomp.extraction.weights import Features, Weights, linear, load_weights
 from sumcomp.text.japanese import split_japanese
 from sumcomp.text.model import Document, Sentence
 from sumcomp.text.tokens import tokenise
@@ -22,6 +22,8 @@ WordVectors = Callable[[Sequence[str]], np.ndarray]
 MOST_QUERY_TERMS = 64  # of a longer query, the rarest
 UNRELATED = 0.3  # the cosine up to which two words' vectors say nothing
 SHARED_PREFIX = 5
+ASKED = 0.15  # how much the query's own words matter: they say what the answer is an answer to
+_ASKING = ("what", "which", "who", "whom", "whose", "when", "where", "how", "why")
 
 _NUMBER = (
     r".*\d|(?i:(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty"
@@ -87,13 +89,21 @@ class Match:
         number = {term: index for index, term in enumerate(terms.vocabulary)}
         own = np.array([number.get(term, -1) for term in asked.vocabulary], np.int64)
         self._query = own[asked.words.ids]
-        rarity = np.log(1 + background.size / (background.count_words(asked.vocabulary) + 20))
+        rarity, self._rarity = _rarity(asked, background), _rarity(terms, background)
         wanted = np.argsort(-rarity * asked.is_content, kind="stable")
         wanted = wanted[: min(MOST_QUERY_TERMS, int(asked.is_content.sum()))]
         # [query terms, vocabulary]: 1 for the same stem, less for a related word
         self._same = own[wanted, None] == np.arange(len(terms.vocabulary))
-        spellings = [asked.spellings[term] for term in wanted]
-        related = _related(spellings, terms, word_vectors if terms.language == "en" else None)
+        said = [asked.spellings[term] for term in asked.words.ids]
+        self._asking = next(
+            (i for i, word in enumerate(said) if word.lower() in _ASKING), len(said)
+        )
+        focus = [term for term in asked.words.ids[self._asking + 1 :][:1] if asked.is_content[term]]
+        spellings = [asked.spellings[term] for term in [*wanted, *focus]]
+        self._spelled = {form for word in spellings for form in (word, word.lower(), word.title())}
+        cosine = _cosines(spellings, terms, word_vectors if terms.language == "en" else None)
+        self._like_focus = cosine[len(wanted) :].sum(axis=0)
+        related = _related(spellings, terms, cosine)[: len(wanted)]
         self._alike = np.maximum(self._same, related).astype(np.float32)
         self._exact = self._best_per_sentence(self._same)
         local = np.log((len(sentences) + 1) / (self._exact.sum(axis=1) + 0.5))
@@ -105,14 +115,13 @@ class Match:
     def relevance(self, weights: Weights) -> Relevance:
         scores = linear(self.sentence_features(), weights["query"])
         chances = np.exp(scores - scores.max())
-        answer = sigmoid(linear(self.word_features(), weights["answer"]))
+        answer = np.exp(linear(self.word_features(), weights["answer"]))
         words, tokens = self.terms.words, []
         for row, sentence in enumerate(self.sentences):
             own = slice(*words.bounds[row : row + 2])
             matters = np.zeros(len(sentence.words))
-            # The question's own words say what the answer is an answer to.
             likely = answer[own] / answer[own].max(initial=1e-9)
-            matters[self.terms.token[own]] = np.maximum(likely, 0.4 * self._is_asked[own])
+            matters[self.terms.token[own]] = np.maximum(likely, ASKED * self._is_asked[own])
             tokens.append(matters)
         return Relevance(chances / chances.sum(), tokens)
 
@@ -131,9 +140,17 @@ class Match:
         is_pair = np.isin(words.ids[:-1] * words.alphabet + words.ids[1:], keys)
         is_pair &= words.owner[:-1] == words.owner[1:]
         np.add.at(pairs, words.owner[1:][is_pair], 1)
+        is_function = np.isin(words.ids, self._query) & ~self.terms.is_content[words.ids]
+        function = grouped(
+            words.owner[is_function], words.ids[is_function], len(words), words.alphabet
+        )
         return {
             "stems": (importance * self._exact).sum(axis=0),
             "related": (importance * (alike - self._exact)).sum(axis=0),
+            "function_words": np.bincount(function.owner, minlength=len(words)) * 1.0,
+            "spellings": np.array(
+                [len(self._spelled.intersection(s.words)) for s in self.sentences]
+            ),
             "pairs": np.log1p(pairs),
             "sentence_before": (importance * np.maximum(before - alike, 0)).sum(axis=0),
             "paragraph": (importance * in_passage[passage].T).sum(axis=0),
@@ -141,21 +158,32 @@ class Match:
         }
 
     def word_features(self) -> Features:
-        words = self.terms.words
-        matched = (self._importance[:, None] * self._alike).max(axis=0, initial=0)[words.ids]
-        near = np.zeros(len(matched))
-        for distance in range(1, 13):
-            decay = 0.8**distance * (words.owner[distance:] == words.owner[:-distance])
-            near[distance:] += decay * matched[:-distance]
-            near[:-distance] += decay * matched[distance:]
+        words, query = self.terms.words, [-1, *self._query.tolist(), -1, -1]
+        near = np.zeros(len(words.ids))
+        for importance, alike in zip(self._importance, self._alike, strict=True):
+            near += importance * np.maximum(
+                *(self._fading(alike[words.ids], 0.92, way) for way in (1, -1))
+            )
+        before, focus = query[self._asking], query[self._asking + 2]
+        is_content = self.terms.is_content[words.ids]
         return {
-            "bias": np.ones(len(near)),
             "asked": 1.0 * self._is_asked,
             "kind": 1.0 * self._is_kind,
+            "content": 1.0 * is_content,
+            "rarity": self._rarity[words.ids] * is_content,
             "near": near,
-            "content": 1.0 * self.terms.is_content[words.ids],
-            "length": np.log1p(words.lengths)[words.owner],
+            # "in what city": the answer follows "in", stands before "city", and is like "city".
+            "after": self._fading(1.0 * (words.ids == before), 0.6, 1),
+            "before": self._fading((words.ids == focus) * 1.0 * is_content, 0.6, -1),
+            "like": self._like_focus[words.ids] * ~self._is_asked,
         }
+
+    def _fading(self, values: np.ndarray, decay: float, way: int) -> np.ndarray:
+        """The greatest of the values before (1) or after (-1) each word, times decay^distance."""
+        owner = self.terms.words.owner[::way]
+        slope = -np.log(decay) * np.arange(len(owner)) + 100.0 * way * owner  # 100 ends a sentence
+        best = np.maximum.accumulate(np.log(values[::way] + 1e-30) + slope)
+        return np.exp(np.append(-np.inf, best)[:-1] - slope)[::way]
 
     def _best_per_sentence(self, values: np.ndarray) -> np.ndarray:
         """From [query terms, vocabulary] to [query terms, sentences]."""
@@ -183,13 +211,21 @@ def _as_sentences(query: str, language: str) -> list[Sentence]:
     return [Sentence(Document("", query), 0, *piece, language=language) for piece in pieces]
 
 
-def _related(words: list[str], terms: Terms, word_vectors: WordVectors | None) -> np.ndarray:
+def _rarity(terms: Terms, background: Background) -> np.ndarray:
+    return np.log(1 + background.size / (background.count_words(terms.vocabulary) + 20))
+
+
+def _cosines(words: list[str], terms: Terms, word_vectors: WordVectors | None) -> np.ndarray:
+    if word_vectors is None or not words or not terms.spellings:
+        return np.zeros((len(words), len(terms.spellings)))
+    # Rounded, the products are whole numbers, which sum exactly on any number of threads.
+    left, right = (np.rint(word_vectors(each) * 1024) for each in (words, terms.spellings))
+    return (left @ right.T) / 1024**2
+
+
+def _related(words: list[str], terms: Terms, cosine: np.ndarray) -> np.ndarray:
     starts = np.array([word[:SHARED_PREFIX].lower() for word in [*words, *terms.spellings]], str)
     related = 0.6 * (starts[: len(words), None] == starts[len(words) :])
-    if word_vectors is not None and related.size:
-        # Rounded, the products are whole numbers, which sum exactly on any number of threads.
-        left, right = (np.rint(word_vectors(each) * 1024) for each in (words, terms.spellings))
-        cosine = (left @ right.T) / 1024**2
-        related = np.maximum(related, (cosine - UNRELATED) / (1 - UNRELATED))
+    related = np.maximum(related, (cosine - UNRELATED) / (1 - UNRELATED))
     is_number = np.array([term[0].isdigit() for term in terms.vocabulary], bool)
     return related.clip(max=1) * (terms.is_content & ~is_number)

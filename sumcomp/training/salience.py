@@ -98,8 +98,5 @@ def question_of(cluster: Cluster, word_vectors: WordVectors | None) -> Question 
 
 def fit_relevance(questions: Sequence[Question]) -> Weights:
     sentences, holds_answer, words, is_answer = zip(*questions, strict=True)
-    importance = [1 / labels.sum() for labels in is_answer]
-    return {
-        "query": fit_softmax(sentences, holds_answer),
-        "answer": fit_logistic(words, is_answer, importance),
-    }
+    shares = [labels / labels.sum() for labels in is_answer]
+    return {"query": fit_softmax(sentences, holds_answer), "answer": fit_softmax(words, shares)}
