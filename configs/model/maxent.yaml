@@ -3,5 +3,5 @@ kind: maxent
 alignment: bottom_up  # or top_down
 dense: false  # also read the encoder's features
 local: true  # false normalises over the whole tree
-l2: 6.0  # the precision of the Gaussian prior on each weight
+l2: 12.0  # the precision of the Gaussian prior on each weight
 length_tolerance: 0.05  # how far the tuned compression ratio may lie from that of the dev pairs

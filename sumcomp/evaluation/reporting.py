@@ -1,13 +1,13 @@
 """Tables in Markdown and CSV, and plots in one style."""
 
 import csv
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from sumcomp.evaluation.bootstrap import Estimate
+from sumcomp.rendering.markdown import escaped
 
 Row = Mapping[str, Any]
 
@@ -25,7 +25,6 @@ _STYLE = {
     "lines.markersize": 4,
     "text.parse_math": False,
 }
-_MARKUP = re.compile(r"[\\|*`<>&\[\]~$]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def _cell(value: Any, digits: int) -> str:
@@ -33,7 +32,9 @@ def _cell(value: Any, digits: int) -> str:
         return f"{value.value:.{digits}f} ({value.low:.{digits}f} to {value.high:.{digits}f})"
     if isinstance(value, float):
         return f"{value:.{digits}f}"
-    return "" if value is None else _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
+    if isinstance(value, int):
+        return str(value)
+    return "" if value is None else escaped(str(value))
 
 
 def _columns(rows: Sequence[Row]) -> list[str]:
