@@ -34,7 +34,7 @@ def lexrank_summarizer() -> Callable[[list[str], int], str]:
 def _stems(corpus: Corpus) -> list[list[int]]:
     """What the extractor works on: stems without stop words."""
     content = terms_of(corpus.sentences(SENTENCES)).content
-    return [content[row].tolist() for row in np.flatnonzero(content.lengths)]
+    return [content[row].tolist() for row in np.flatnonzero(content.lengths).tolist()]
 
 
 def kernel_case(corpus: Corpus) -> Case:

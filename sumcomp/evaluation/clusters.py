@@ -69,11 +69,11 @@ def read_clusters(path: str | Path, needs: tuple[str, ...] = ()) -> list[Cluster
 def read_corpora(
     entries: DictConfig, sample: int | None = None, needs: tuple[str, ...] = ("references",)
 ) -> list[Corpus]:
-    """Each entry has a `path` and a budget in `words`; a `sample` is seeded and keeps file order."""
+    """Each entry has a `path` and a budget in `words`. A `sample` is seeded."""
     corpora = []
     for name, entry in entries.items():
         if entry is not None:
-            clusters = sampled(read_clusters(entry.path, needs), entry.get("sample", sample))
+            clusters = sampled(read_clusters(entry.path, needs), sample)
             corpora.append(Corpus(str(name), clusters, Budget("words", entry.words)))
     return corpora
 

@@ -69,7 +69,7 @@ def derive_gold(reference: str, sentences: Sequence[Sentence]) -> Gold:
         documents.setdefault(id(sentence.document), []).append(row)
 
     def alternative(wanted: set[int], rows: list[int]) -> Alternative:
-        missing, taken = set(wanted), []
+        missing, taken = set(wanted), Alternative()
         while len(taken) < DERIVED_SIZE:
             best = max(rows, key=lambda row: len(words[row] & missing))
             if len(words[best] & missing) < 2:

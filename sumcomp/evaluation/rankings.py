@@ -74,6 +74,10 @@ def _label(corpus: Corpus) -> str:
     return f"{corpus.name} ({'given' if is_given else 'derived'} gold)"
 
 
+def _first(order: np.ndarray, count: int) -> np.ndarray:
+    return order[:count]
+
+
 def _method_scores(topic: Topic) -> Iterator[tuple[str, np.ndarray]]:
     yield "Lead", lead_scores(topic.sentences)
     yield "TF-IDF", tfidf_scores(topic.terms, topic.background)
@@ -92,7 +96,7 @@ def evaluate_rankings(cfg: DictConfig, folder: Path) -> dict[str, float]:
             for topic in topics(corpus, cfg.background):
                 for method, values in _method_scores(topic):
                     order = ranked(values)
-                    own = {"coverage": topic.coverage(lambda _, order=order: order)}
+                    own = {"coverage": topic.coverage(partial(_first, order))}
                     if references := topic.cluster.references:
                         text = " ".join(topic.sentences[row].text for row in order)
                         own["ROUGE-2"] = rouge.rouge(text, references, corpus.budget.limit)[1] / 100

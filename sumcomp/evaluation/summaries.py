@@ -1,8 +1,9 @@
-"""Summaries beside baselines and peers: `python evaluate.py experiment=summaries`, or `questions`."""
+"""Summaries beside their peers: `python evaluate.py experiment=summaries`, or `questions`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from omegaconf import DictConfig
@@ -95,7 +96,8 @@ def compare(
     resamples: int = RESAMPLES,
 ) -> dict[str, float]:
     """Write NAME.md, .csv and .png, and the first system's paired tests in NAME_margins."""
-    rows, margins, scores = [], [], {}
+    rows: list[dict[str, Any]] = []
+    margins, scores = [], {}
     for corpus, clusters, budget in corpora:
         found = {
             system: [

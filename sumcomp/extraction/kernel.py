@@ -1,8 +1,8 @@
 """The extended string subsequence kernel, or ESK (Hirao, Suzuki, Isozaki and Maeda 2003).
 
 It is an inner product over subsequences of 1 to d words, each occurrence weighted by
-decay^(words skipped). Most pairs of sentences share few of them, so a large job on a CPU visits only the
-shared ones. A GPU, a small job, and sentences that share too many get the dense dynamic program.
+decay^(words skipped). Most pairs of sentences share few of them, so a large job on a CPU visits
+only those. A GPU, a small job, and sentences that share too many get the dense dynamic program.
 """
 
 from collections.abc import Hashable, Sequence

@@ -1,4 +1,4 @@
-"""The patterns that mark a cluster out from its background (Hirao et al. 2003, equations 2 to 4)."""
+"""The patterns that mark a cluster out from its background (Hirao et al., equations 2 to 4)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -55,13 +55,13 @@ class Terms:
 
 def terms_of(sentences: Sequence[Sentence]) -> Terms:
     """Punctuation is left out. English and Japanese words are reduced to their stems."""
-    tokens, forms = encode(
-        sentence.words if sentence.language == "en" else _analysed(sentence)
-        for sentence in sentences
-    )
+    rows: list[Sequence[str | tuple[str, str]]] = [
+        each.words if each.language == "en" else _analysed(each) for each in sentences
+    ]
+    tokens, forms = encode(rows)
     stemmer = Stemmer.Stemmer("english", 0)
     number: dict[str, int] = {"": -1}
-    spellings, term_ids = [], []
+    spellings, term_ids = list[str](), []
     for form in forms:
         word, term = form if isinstance(form, tuple) else (form, english_term(form, stemmer))
         if term not in number:

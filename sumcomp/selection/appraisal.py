@@ -46,13 +46,14 @@ class Appraisal:
         self.unit = max(float(np.sort(totals / (sizes + 5))[-5:].mean()), 1.0)
         self.answer, self.is_answer = np.zeros(len(pile)), np.zeros(len(pile), bool)
         if relevance is not None:
-            best = relevance.sentences.max()
-            self.rate *= (relevance.sentences / best) ** settings["query_focus"]
+            self.rate *= (relevance.sentences / relevance.sentences.max()) ** settings[
+                "query_focus"
+            ]
             # A query that matches nothing makes every sentence equally likely, and none an answer.
-            likely = relevance.sentences - relevance.sentences.min()
+            likely = (relevance.sentences - relevance.sentences.min()) * form
             self.answer = likely * ANSWER_WORDS * self.unit
-            self.is_answer = likely > best / 10  # so wanted that it may read badly
-            self.flawed &= ~self.is_answer
+            self.is_answer = likely > likely.max() / 100  # so wanted that it may lean on another
+            self.flawed &= likely <= likely.max() / 2  # or even be a fragment
         self.scores = (totals * self.rate * pile.standing_alone + self.answer) / np.sqrt(sizes + 3)
 
     def token_bonus(self, row: int, worth: np.ndarray) -> np.ndarray:
@@ -75,8 +76,10 @@ class Appraisal:
         value = self.unit * (value - settings["doubt"] * doubt - settings["gap"] * gaps)
         if self.relevance is not None:
             matters = self.relevance.tokens[row]
-            share = (marks * matters).sum(axis=1) / max(matters.sum(), 1e-9)
-            value += self.answer[row] * share**2  # half an answer is no answer
+            # An answer is a run of words, so a word counts only while its neighbours stay.
+            unbroken = np.pad(marks | (matters == 0), ((0, 0), (1, 1)), constant_values=True)
+            whole = marks & unbroken[:, :-2] & unbroken[:, 2:]
+            value += self.answer[row] * (whole * matters).sum(axis=1) / max(matters.sum(), 1e-9)
         return value
 
     def shortlist(self, rows: np.ndarray, length_power: float) -> Iterator[int]:

@@ -1,13 +1,17 @@
 """Why a sentence is in the summary, and which other documents say the same."""
 
+from itertools import pairwise
+
 import numpy as np
 
+from sumcomp.extraction.ranking import ranked
 from sumcomp.selection.pile import Pile
 from sumcomp.text.model import Choice
 
-AGREEING_SHARE = 0.6  # of a cut's words, weighted by their rarity
+MOST, SOME = 0.55, 0.35  # shares of a sentence's words
 MOST_PATTERNS = 5
-_NUMBERS = frozenset("two three four five six seven eight nine ten eleven twelve".split())
+_SPELLED = "two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: str(number) for number, word in enumerate(_SPELLED.split(), 2)}
 _NEGATIONS = frozenset(
     "not n't no never nor neither none without denied denies deny ない なかっ ず ませ".split()
 )
@@ -23,49 +27,53 @@ def with_evidence(pile: Pile, row: int, choice: Choice) -> Choice:
 
 
 def _agreeing(pile: Pile, row: int, choice: Choice, content: np.ndarray) -> tuple[str, ...]:
-    """Those with a sentence that holds most of the cut's words, and no other figure or polarity."""
-    said = [choice.sentence.words[token] for token in choice.kept]
-    figures, every_figure = _figures(said), _figures(choice.sentence.words)
-    polarities = {_is_negated(said), _is_negated(choice.sentence.words)}
-    needed = AGREEING_SHARE if len(content) > 3 else 0.99
-    documents: dict[str, None] = {}
-    for other in np.flatnonzero(pile.overlap(content) >= needed):
+    """Those with a sentence that says most of the cut, or a large part of it and little else,
+    with no other figure or polarity."""
+    said, source = [choice.sentence.words[token] for token in choice.kept], choice.sentence
+    polarities, wanted = {_is_negated(said), _is_negated(source.words)}, set(content.tolist())
+    overlap, documents = pile.overlap(content), dict[str, None]()
+    for other in np.flatnonzero(overlap >= (SOME if len(wanted) > 3 else 0.99)).tolist():
         sentence = pile.sentences[other]
-        if sentence.document is choice.sentence.document or sentence.document.id in documents:
+        if sentence.document is source.document or sentence.document.id in documents:
             continue
-        theirs = _figures(sentence.words)
-        if _is_negated(sentence.words) in polarities and not (
-            figures - theirs and theirs - every_figure
-        ):
+        own = set(pile.terms.content[other].tolist())
+        is_alike = overlap[other] >= MOST or len(own & wanted) >= max(6, MOST * len(own))
+        is_alike = is_alike and _is_negated(sentence.words) in polarities
+        if is_alike and not _figures_differ(said, source.words, sentence.words):
             documents[sentence.document.id] = None
     return tuple(documents)
 
 
 def _patterns(pile: Pile, row: int, content: np.ndarray) -> tuple[str, ...]:
-    """Its best mined patterns, or failing those its best words, leaving out any that add no word."""
-    concepts, terms = pile.concepts, pile.terms
-    held = concepts.held[row]
+    """Its best mined patterns, then its best words, each listed only if most of it is new."""
+    concepts, held = pile.concepts, pile.concepts.held[row]
     mined = held[held >= concepts.bounds[2]]
-    ranking = [
-        *mined[np.argsort(-concepts.pattern_weights[mined - concepts.bounds[2]], kind="stable")][
-            :200
-        ],
-        *content[np.argsort(-concepts.chi_squared[content], kind="stable")],
-    ]
-    unexplained, kept, listed = set(content.tolist()), set(content.tolist()), []
-    for concept in ranking:
+    mined = mined[ranked(concepts.pattern_weights[mined - concepts.bounds[2]])]
+    unexplained, kept, listed = set(content.tolist()), set(content.tolist()), list[str]()
+    for concept in [*mined[:200], *content[ranked(concepts.chi_squared[content])]]:
         words = concepts.words_of(concept)
-        if kept.issuperset(words) and 2 * len(unexplained.intersection(words)) > len(words):
+        is_new = 2 * len(unexplained.intersection(words)) > len(words)
+        if is_new and kept.issuperset(words) and len(listed) < MOST_PATTERNS:
             unexplained.difference_update(words)
-            listed.append(terms.spell(words))
-            if len(listed) == MOST_PATTERNS:
-                break
+            listed.append(pile.terms.spell(words))
     return tuple(listed)
 
 
-def _figures(words: list[str]) -> set[str]:
+def _figures_differ(said: list[str], source: list[str], other: list[str]) -> bool:
+    """Whether the other sentence counts the same thing differently, or has only other numbers."""
+    ours, every, theirs = map(_figures, (said, source, other))
+    if {unit for _, unit in ours - theirs} & {unit for _, unit in theirs - every}:
+        return True
+    numbers = {number for number, _ in theirs}
+    return bool(ours and theirs) and numbers.isdisjoint(number for number, _ in every)
+
+
+def _figures(words: list[str]) -> set[tuple[str, str]]:
+    """Each number with the word after it."""
     return {
-        word.replace(",", "") for word in words if word[0].isdigit() or word.lower() in _NUMBERS
+        (_NUMBERS.get(word, word.replace(",", "")), following)
+        for word, following in pairwise([*map(str.lower, words), ""])
+        if word[0].isdigit() or word in _NUMBERS
     }
 
 

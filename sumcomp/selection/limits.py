@@ -12,7 +12,7 @@ SHORTEST_TRIED = 25  # sentences, in the search for the cheapest cut
 def everything(options: Options) -> Kept:
     """Every distinct sentence, uncut, or nothing if they do not fit."""
     pile, limit = options.pile, options.budget.limit
-    rows, total = np.flatnonzero(~pile.is_repeat), 0
+    rows, total = np.flatnonzero(~pile.is_repeat).tolist(), 0
     for row in rows:
         total += options.whole(row).cost
         if total > 1.1 * limit + 1:
@@ -24,7 +24,7 @@ def everything(options: Options) -> Kept:
         [pile.overlap(content[row])[: firsts[row]].argmax() for row in later], np.int64
     )
     copies = set(later[pair_similarities(content, later, rivals) >= NEAR_COPY].tolist())
-    kept = {row: pile.uncut(row) for row in rows.tolist() if row not in copies}
+    kept = {row: pile.uncut(row) for row in rows if row not in copies}
     return kept if options.count(kept) <= limit else {}
 
 

@@ -103,7 +103,7 @@ def shortfall(lengths: np.ndarray, scores: np.ndarray) -> np.ndarray:
     A cut on the hull is the best one at some price for words. One below it exists only because
     its exact length was asked for, and those are the ungrammatical ones.
     """
-    points: Sequence[tuple[int, float]] = list(zip(lengths.tolist(), scores.tolist(), strict=True))
+    points = zip(lengths.tolist(), scores.tolist(), strict=True)
     hull: list[tuple[int, float]] = []
     for x, y in points:
         while len(hull) > 1:
@@ -112,4 +112,5 @@ def shortfall(lengths: np.ndarray, scores: np.ndarray) -> np.ndarray:
                 break
             hull.pop()
         hull.append((x, y))
-    return np.interp(lengths, *zip(*hull, strict=True)) - scores
+    xs, ys = zip(*hull, strict=True)
+    return np.interp(lengths, xs, ys) - scores

@@ -1,4 +1,4 @@
-"""The input of one summary, made ready: no furniture, no repeats, and where each sentence stands."""
+"""The input of one summary, made ready: no furniture, and where each sentence stands."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

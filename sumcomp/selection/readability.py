@@ -88,7 +88,8 @@ _DATELINE = re.compile(
 # What looks like a place but says how to take the sentence.
 _LABEL = re.compile(
     r"\b(?:no|not|never|false|fake|wrong|untrue|myth|hoax|rumou?r|claim|alleg\w+"
-    r"|unconfirmed|unverified|warning|caution|danger|opinion|satire|correction|draft|example|maybe|if|unless)\b",
+    r"|unconfirmed|unverified|warning|caution|danger|opinion|satire|correction|draft"
+    r"|example|maybe|if|unless)\b",
     re.I,
 )
 _CONNECTIVE = re.compile(
@@ -181,9 +182,9 @@ def standing_alone(words: Sequence[str], language: str = "en") -> float:
                 continue
             if word in _THIRD_PERSON:
                 return DANGLING if words[place - 1] in (",", '"') or place < 4 else VAGUE
-            if word.lower() not in STOP_WORDS and not word.endswith("day"):
-                if word[0].isupper() or words[0] in ("A", "An", "The"):
-                    break
+            is_noun = word.lower() not in STOP_WORDS and not word.endswith("day")
+            if is_noun and (word[0].isupper() or words[0] in ("A", "An", "The")):
+                break
     return VAGUE if "also" in opening or "the latter" in " ".join(opening) else 1.0
 
 

@@ -84,7 +84,7 @@ class Round:
         pile, appraisal, forms = self.pile, self.appraisal, self._forms[row]
         follows = row > 0 and pile.follows(row)
         share = 1.0 if follows and row - 1 in self._earlier else float(pile.standing_alone[row])
-        flawed = np.array([form.flawed for form in forms]) | appraisal.flawed[row]
+        flawed = np.array([form.flawed for form in forms])
         is_stranded = share < FLAWED
         if appraisal.is_answer[row]:
             flawed, is_stranded = flawed & ~marks.all(axis=1), False
@@ -93,7 +93,7 @@ class Round:
             np.array([form.cost for form in forms]),
             concepts,
             appraisal.cut_values(row, forms, marks),
-            flawed,
+            flawed | appraisal.flawed[row],
             is_stranded,
             appraisal.rate[row] * (1.0 if is_stranded else share),
             weighed.index(row - 1) if follows and row - 1 in weighed else None,
@@ -102,7 +102,7 @@ class Round:
         )
 
     def _demand_an_opening(self, picks: Picks) -> bool:
-        """A summary of reports should not start in the middle of one. True if that rules any out."""
+        """A summary of reports should not start in the middle of one. True if this one does."""
         pile = self.pile
         openings = [row for row in picks if pile.layout.position[row] == 0]
         if (

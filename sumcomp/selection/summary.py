@@ -52,7 +52,7 @@ def select_summary(
     options = Options(pile, budget, compressor, guards)
     relevance = None
     if query and query.strip():
-        vectors = word_vectors or (compressor and compressor.word_vectors)
+        vectors = word_vectors or (compressor.word_vectors if compressor else None)
         relevance = Match(pile.sentences, pile.terms, query, vectors, background).relevance(weights)
     kept, scores = choose(options, method, weights, relevance, query)
     scores = scores / max(scores.max(), 1e-12)

@@ -9,6 +9,7 @@ from sumcomp.selection import readability
 from sumcomp.syntax.tree import Tree
 
 SHORTEST_CUT = 8  # words; below this a cut reads as a scrap
+_RESTRICTING = ("PP", "SBAR", "VP", "S")
 _COMMON = ("NN", "NNS")
 
 
@@ -46,10 +47,9 @@ def _ties(tree: Tree) -> Iterator[tuple[int, int]]:
             yield from ((head, noun) for noun in nouns)
         elif labels[first] == "DT":  # "the leader Ann Lee"
             yield from ((first, noun) for noun in nouns)
-        is_bare = tree.ends[first] - tree.starts[first] <= 2 and heads[first] == head
-        if is_bare and labels[head] in _COMMON and labels[first] == "NP" and len(children) > 1:
-            if labels[children[1]] in ("PP", "SBAR", "VP", "S"):  # "on the day" of what?
-                yield head, heads[children[1]]
+        is_bare = labels[first] == "NP" and tree.ends[first] - tree.starts[first] <= 2
+        if is_bare and heads[first] == head and labels[head] in _COMMON:  # "on the day" of what?
+            yield from ((head, heads[c]) for c in children[1:2] if labels[c] in _RESTRICTING)
 
 
 def _quotations(words: list[str]) -> Iterator[tuple[int, int]]:
