@@ -57,6 +57,9 @@ class Cutter:
     def _at_length(self, analysis: Analysis, length: int) -> Cut:
         """Where the guards allow nothing so short, the shortest cut that they do allow."""
         cuts = analysis.cuts()
+        if self._guards and cuts[0].cost > length:
+            analysis = analysis.terse()
+            cuts = analysis.cuts()
         cut = at_cost(cuts, length) or cuts[0]
         if isinstance(self._model, NoisyChannel):
             rivals = analysis.best(self._model.rerank, least=cut.cost, most=cut.cost)

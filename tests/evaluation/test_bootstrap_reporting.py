@@ -41,7 +41,7 @@ def test_tables_keep_text_as_text(tmp_path):
     rows = [{"System": "=a|<b>", "F1": Estimate(0.5, 0.25, 0.75)}, {"System": "mine", "N": -3}]
     write_table(tmp_path, "t", rows, digits=2)
     lines = [" ".join(line.split()) for line in (tmp_path / "t.md").read_text().splitlines()]
-    assert lines[2:] == [r"| =a\|\<b\> | 0.50 (0.25 to 0.75) | |", "| mine | | -3 |"]
+    assert lines[2:] == [r"| \=a\|\<b\> | 0.50 (0.25 to 0.75) | |", "| mine | | -3 |"]
     assert list(csv.reader((tmp_path / "t.csv").read_text().splitlines())) == [
         ["System", "F1", "F1 low", "F1 high", "N"],
         ["'=a|<b>", "0.5", "0.25", "0.75", ""],
