@@ -23,16 +23,16 @@ search:  # where the search starts; docs/summarising.md explains each
   gap: 0.1
   repeated: 0.6
   query_focus: 0.3
-  query_cuts: 3.0
+  query_cuts: 8.0
 alternatives:  # each is tried alone; what guards readability is not left to ROUGE
   word: [0.1, 0.4]
   pattern: [0.03, 0.3]
-  sharpness: [1.0, 1.4]
+  sharpness: [1.0]
   opening: [0.0, 0.5]
   depth: [0.0, 0.2]
   alpha: [0.7, 0.97]
   model: [0.2, 0.8]
 least_gain: 0.004  # the relative gain in ROUGE for which a setting changes
-sample: 100  # clusters of each corpus on which settings are tried
+sample: 50  # clusters of each corpus on which settings are tried
 systems: [sumcomp, no-compress, lead, patterns, LexRank, TextRank, LSA, SumBasic]
 question_systems: [sumcomp, no-compress, BM25]

@@ -22,7 +22,7 @@ WordVectors = Callable[[Sequence[str]], np.ndarray]
 MOST_QUERY_TERMS = 64  # of a longer query, the rarest
 UNRELATED = 0.3  # the cosine up to which two words' vectors say nothing
 SHARED_PREFIX = 5
-ASKED = 0.15  # how much the query's own words matter: they say what the answer is an answer to
+ASKED = 0.2  # how much the query's own words matter: they say what the answer is an answer to
 _ASKING = ("what", "which", "who", "whom", "whose", "when", "where", "how", "why")
 
 _NUMBER = (

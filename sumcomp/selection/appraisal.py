@@ -44,6 +44,7 @@ class Appraisal:
         totals = np.bincount(held.owner, self.worth[held.ids], len(pile))
         # The unit of every bonus and penalty: the worth of one word of a good sentence.
         self.unit = max(float(np.sort(totals / (sizes + 5))[-5:].mean()), 1.0)
+        self.sure_answer = ANSWER_WORDS * self.unit
         self.answer, self.is_answer = np.zeros(len(pile)), np.zeros(len(pile), bool)
         if relevance is not None:
             self.rate *= (relevance.sentences / relevance.sentences.max()) ** settings[
@@ -51,7 +52,7 @@ class Appraisal:
             ]
             # A query that matches nothing makes every sentence equally likely, and none an answer.
             likely = (relevance.sentences - relevance.sentences.min()) * form
-            self.answer = likely * ANSWER_WORDS * self.unit
+            self.answer = likely * self.sure_answer
             self.is_answer = likely > likely.max() / 100  # so wanted that it may lean on another
             self.flawed &= likely <= likely.max() / 2  # or even be a fragment
         self.scores = (totals * self.rate * pile.standing_alone + self.answer) / np.sqrt(sizes + 3)

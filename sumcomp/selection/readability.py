@@ -96,7 +96,8 @@ _CONNECTIVE = re.compile(
     r"(?:however|meanwhile|moreover|furthermore|nevertheless|nonetheless|additionally|but|and"
     r"|yet(?! another)|(?:also|still|so|instead|indeed|besides|plus|anyway|well|now|again|finally"
     r"|similarly|likewise|separately|overall|in addition|in fact|in the meantime|at the same time"
-    r"|on the other hand|(?:in|by) contrast|for (?:example|instance)|even so|that said)(?= ,))(?: ,)? "
+    r"|on the other hand|(?:in|by) contrast|for (?:example|instance)|even so"
+    r"|that said)(?= ,))(?: ,)? "
 )
 _LEANS_BACK = frozenset(
     "he she they it his her their its him them both such neither another also so then thus hence "

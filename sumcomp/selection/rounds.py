@@ -10,6 +10,9 @@ from sumcomp.selection.appraisal import Appraisal
 from sumcomp.selection.options import Option, Options, marks_of
 from sumcomp.selection.readability import FLAWED
 from sumcomp.selection.search import Candidate, Redundancy, Room, search
+from sumcomp.selection.tidiness import SHORTEST_CUT
+
+UNTIDY_ANSWER = 0.01  # the chance of the answer that an untidy cut must add
 
 Picks = dict[int, Option]  # by row of the pile
 
@@ -85,14 +88,16 @@ class Round:
         follows = row > 0 and pile.follows(row)
         share = 1.0 if follows and row - 1 in self._earlier else float(pile.standing_alone[row])
         flawed = np.array([form.flawed for form in forms])
-        is_stranded = share < FLAWED
-        if appraisal.is_answer[row]:
-            flawed, is_stranded = flawed & ~marks.all(axis=1), False
+        values, is_stranded = appraisal.cut_values(row, forms, marks), share < FLAWED
+        if appraisal.is_answer[row]:  # then only a scrap is ruled out; other flaws have a price
+            values -= flawed * UNTIDY_ANSWER * appraisal.sure_answer
+            flawed &= (marks.sum(axis=1) < SHORTEST_CUT) & ~marks.all(axis=1)
+            is_stranded = False
         weighed = self.rows[: self.rows.index(row)]
         return Candidate(
             np.array([form.cost for form in forms]),
             concepts,
-            appraisal.cut_values(row, forms, marks),
+            values,
             flawed | appraisal.flawed[row],
             is_stranded,
             appraisal.rate[row] * (1.0 if is_stranded else share),
