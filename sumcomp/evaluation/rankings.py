@@ -19,6 +19,7 @@ from sumcomp.extraction.background import Background, Index, index_sentences, lo
 from sumcomp.extraction.patterns import signature
 from sumcomp.extraction.ranking import lead_scores, ranked, rerank, tfidf_scores
 from sumcomp.extraction.terms import Terms, terms_of
+from sumcomp.selection.classic import ALPHA
 from sumcomp.selection.pile import in_date_order
 from sumcomp.text.model import Sentence
 
@@ -144,6 +145,7 @@ def evaluate_mmr(cfg: DictConfig, folder: Path) -> dict[str, float]:
                 by_topic.append(row)
             for (measure, name), values in zip(MEASURES.items(), table.swapaxes(0, 1), strict=True):
                 means, best = values.mean(axis=0), values.max(axis=1)
+                gains = values[:, ALPHAS.index(ALPHA)] - values[:, 0]
                 axes.plot(ALPHAS, means, label=name)
                 for line, mean in zip(by_alpha, means, strict=True):
                     line[f"{_label(corpus)}: {name}"] = mean
@@ -153,7 +155,7 @@ def evaluate_mmr(cfg: DictConfig, folder: Path) -> dict[str, float]:
                         "Method": name,
                         "No MMR": means[0],
                         "Best one α": f"{ALPHAS[means.argmax()]:.2f}",
-                        "Gain there": estimate(values[:, means.argmax()] - values[:, 0]),
+                        f"Gain at α = {ALPHA}": estimate(gains, resamples=cfg.resamples),
                         "Best α per topic": best.mean(),
                     }
                 )

@@ -30,7 +30,7 @@ _PERSONAL = _SPEAKER | {FUNCTION_MARK + "you", FUNCTION_MARK + "your"}
 # The stems of who said it and on which day: every report has them, and few summaries.
 _REPORTING = frozenset(
     [FUNCTION_MARK + word for word in ("said", "say", "says")]
-    + "told accord ad report today yesterday tonight tomorrow".split()
+    + "told accord add report today yesterday tonight tomorrow".split()
     + "monday tuesday wednesday thursday friday saturday sunday".split()
 )
 

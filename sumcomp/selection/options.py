@@ -83,7 +83,10 @@ class Options:
         return assemble(choices, keep_structure=False)
 
     def count(self, kept: Kept) -> int:
-        return self.budget.count(self.text(kept))
+        """The size of the final text, in which unpunctuated sentences may run together."""
+        return max(
+            self.budget.count(self.text(kept)), len(kept) * (self.budget.unit == "sentences")
+        )
 
     def _can_cut(self, row: int) -> bool:
         sentence = self.pile.sentences[row]

@@ -112,7 +112,7 @@ _STOPS = frozenset(".!?。！？।؟۔")
 _JAPANESE_LEANING = re.compile(
     r"しかし|また|さらに|一方|なお|そして|ただし?、|だが|[こそ](?:れ|の|う)|同[^時]"
 )
-_JAPANESE_CITATION = re.compile(r"『.*』.{0,3}$|\d+年\d+月\d+日。?$")
+_JAPANESE_CITATION = re.compile(r"『.*』.{0,3}$|\"。$|\d+年\d+月\d+日。?$")
 
 
 def furniture(sentences: Sequence[Sentence]) -> list[bool]:
