@@ -9,6 +9,8 @@ from sumcomp.text.punctuation import DASHES, Role, is_stump, marks_of
 from sumcomp.text.words import looks_like_verb
 
 _FIRST_PERSON = frozenset("i me my we us our you your".split())
+_LINKS = ("ly", "also", "then", "and", "but")  # without one of these, the comma is still needed
+_INTRODUCERS = classes.PREPOSITIONS | classes.CLAUSE_OPENERS | {"after", "meanwhile", "now"}
 _NEEDS_MORE = classes.DANGLING | classes.AUXILIARIES | classes.PREPOSITIONS
 _GOES_STRAIGHT_ON = classes.PREPOSITIONS | {"and", "or", "that"}
 
@@ -93,12 +95,12 @@ class _Cut:
             for i in range(left + 1, right)
             if roles[i] == Role.PAUSE and i not in self.bracketed and self._is_affordable(i)
         ]
-        earlier = next((i for i in range(before, -1, -1) if words[i] == ","), None)
+        earlier = next((i for i in range(before, -1, -1) if words[i] == ","), -1)
         closes_aside = earlier in self.printed
         closing_quotes = [i for i in shown if roles[i] == Role.CLOSE and words[i] in "\"'"]
         if not deleted:
             # "[Smith,] the mayor, said", but not "[However,] the bill, passed in May, is"
-            is_stranded = earlier is not None and not closes_aside and not closing_quotes
+            is_stranded = earlier >= 0 and not closes_aside and not closing_quotes
             if (
                 is_stranded
                 and looks_like_verb(words[after])
@@ -122,9 +124,10 @@ class _Cut:
             return [last]
         is_attribution = words[last + 1] == '"' and ahead[0] in classes.REPORTING
         if looks_like_verb(ahead[0]):  # "Smith, the mayor [of Leeds,] said"
-            return [last] if closes and (closes_aside or is_attribution) else []
-        lost_an_adverb = len(deleted) == 1 and words[deleted[0]].endswith(("ly", "also", "then"))
-        if _starts_phrase(ahead) and (closes or kept or not opens or lost_an_adverb):
+            is_open = closes_aside and not (opens and self._ends_an_opening(earlier))
+            return [last] if closes and (is_open or is_attribution) else []
+        lost_a_link = len(deleted) == 1 and words[deleted[0]].endswith(_LINKS)
+        if _starts_phrase(ahead) and (closes or kept or not opens or lost_a_link):
             return [last] if closes else kept[-1:] or [last]
         if closes and not opens and (closes_aside or ahead[0] not in _GOES_STRAIGHT_ON):
             return [last]
@@ -136,6 +139,13 @@ class _Cut:
             return self.marks.payer[pause] in self.printed
         is_spaced = self.offsets[pause - 1][1] < self.offsets[pause][0]
         return pause in self.chosen or not is_spaced or self.words[pause] in ",;:"
+
+    def _ends_an_opening(self, comma: int) -> bool:
+        """As in "However, Smith[, the mayor,] said", where the comma opens no aside."""
+        first = self.words[self.content[0]].lower()
+        is_first = not any(self.words[i] == "," for i in self.printed if i < comma)
+        is_introduction = first in _INTRODUCERS or first.endswith(("ly", "ing"))
+        return '"' in self.words[comma - 1 : comma + 2] or (is_first and is_introduction)
 
     def _has_comma_after(self, position: int) -> bool:
         return any(self.words[i - 1] == "," for i in self.content[position + 1 :])
