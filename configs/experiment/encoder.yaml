@@ -12,9 +12,10 @@ encoder:
   dev_trees:
     - path: ${data_root}/trees/gum_open_dev.trees.gz
   bulk_pairs: ["${data_root}/compression/google/train_large.jsonl.gz"]
-  clean_pairs:
-    - ${data_root}/compression/google/train.jsonl
+  clean_pairs: ["${data_root}/compression/google/train.jsonl"]
+  light_pairs:  # these teach what to keep at a given ratio, but not how much
     - ${data_root}/compression/legal/all.jsonl
+    - examples/pairs/light_edits.tsv
   dev_pairs: ["${data_root}/compression/google/dev.jsonl"]
   tree_words: 280  # words of trees in a step
   pair_words: 800  # words of pairs in a step

@@ -17,11 +17,13 @@ from sumcomp.syntax.shape import Array
 TABLE_BITS = 19
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SIZE_STEPS = np.array([2, 3, 4, 6, 9, 14, 22])
+_FINE_STEPS = np.array([2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 36])
 _KEPT = np.array([marks.bit_count() for marks in range(1 << f.NARROW)])
 _PIECES = np.array([(marks & ~(marks >> 1)).bit_count() for marks in range(1 << f.NARROW)])
+Templates = dict[str, tuple[np.ndarray, ...]]
 
 
-def _hashed(templates: dict[str, tuple[np.ndarray, ...]]) -> np.ndarray:
+def _hashed(templates: Templates) -> np.ndarray:
     """(rows, templates) of table rows. A template's name is part of its hash."""
     columns = []
     for name, parts in templates.items():
@@ -102,7 +104,7 @@ def extract(
     own, size = at(label, parent), np.digitize(end - start, _SIZE_STEPS)
     is_head = link(f.HEAD_CHILD)[parent] == np.arange(len(label))
     depth = nodes[f.DEPTH].clip(max=8)
-    child_templates = {
+    child_templates: Templates = {
         "label": (label,),
         "own label": (own, label),
         "parent label": (own[parent], own, label),
@@ -126,14 +128,14 @@ def extract(
     node, child = edges[f.NODE] + edge_base, edges[f.CHILD] + edge_base
     marks, rewritten = edges[f.MARKS], label[node]
     before = at(left, link(f.LEFT))[child]
-    step_templates = {
+    step_templates: Templates = {
         "bigram": (rewritten, left[child], label[child], marks & 3),
         "trigram": (before, left[child], label[child], marks & 7),
         "piece": (rewritten, edges[f.POSITION] == 0, marks & 3),
     }
     final = edges[f.HEAD] == edges[f.NODE]
     narrow = final & (nodes[f.WIDTH][node] <= f.NARROW)
-    rule_templates = {
+    rule_templates: Templates = {
         "one child left": (edges[f.SOLE],),
         "one child left of": (edges[f.SOLE], rewritten, own[node]),
         "marked rule": (nodes[f.RULE][node], marks),
@@ -144,7 +146,37 @@ def extract(
 
     dense_rows = np.zeros((len(label), 0), dtype=np.int64)
     dense_values = vectors = np.zeros((len(label), 0))
-    if dense is not None:
+    word_templates: Templates = {"dropped word": (word_ids,)}
+    if dense is None:
+        # Finer joins of the same features. The encoder's features make them not worth their time.
+        tags, fine = label[nodes[f.WIDTH] == 0], np.digitize(end - start, _FINE_STEPS)
+        lengths = [len(forest.tree.words) for forest in forests]
+        length = np.digitize(lengths, _FINE_STEPS)
+        word_templates |= {"dropped tag": (tags,), "dropped from": (length.repeat(lengths),)}
+        child_templates |= {
+            "neighbours in node": (left, right, own, label),
+            "depth of label": (depth, own, label),
+            "parent and sibling": (own[parent], left[parent], own, label),
+            "size of label": (size, label),
+            "fine size": (fine, is_head),
+            "fine size of node": (fine[parent], size, is_head),
+            "words under root": (length.repeat(node_counts), is_head, depth),
+            "first word of label": (word_ids[start], label),
+            "last word": (word_ids[end - 1], label),
+            "head word in node": (word_ids[head], own, label, is_head),
+            "head tag": (tags[head], own, label),
+            "first tag": (tags[start], own, label),
+            "end tags": (tags[start], tags[end - 1], label),
+            "child's rule": (nodes[f.RULE],),
+            "child's rule in node": (nodes[f.RULE], own, is_head),
+        }
+        step_templates |= {
+            "trigram in node": (rewritten, *step_templates["trigram"]),
+            "bigram at depth": (depth[node].clip(max=2), *step_templates["bigram"]),
+        }
+        for name in ("marked rule", "kept children"):
+            rule_templates[f"{name} in parent"] = (*rule_templates[name], own[node])
+    else:
         # On a grid of 1/256, running sums are exact, and so the same in any batch.
         logits = np.round(np.concatenate([row for row, _ in dense]).astype(float) * 256) / 256
         running = np.concatenate([[0], logits.cumsum()])
@@ -163,11 +195,11 @@ def extract(
         child_templates["logit"] = (np.round(highest).clip(-5, 5) + 5, *kinds["any"])
 
     return Features(
-        word_rows=_hashed({"dropped word": (word_ids,)}),
+        word_rows=_hashed(word_templates),
         child_rows=_hashed(child_templates),
         step_rows=_hashed(step_templates),
         rule_rows=_hashed(rule_templates),
-        rule_mask=np.stack([final] * 2 + [narrow] * 4, axis=1),
+        rule_mask=np.stack([final] * 2 + [narrow] * (len(rule_templates) - 2), axis=1),
         starts=start,
         ends=end,
         children=child,

@@ -37,7 +37,8 @@ def train_encoder(cfg: DictConfig, folder: Path) -> dict[str, float]:
     tag_ids, label_ids = ({name: i for i, name in enumerate(names)} for names in (tags, labels))
     tree_batches = Batches(trees, options.tree_words, trainer.seed)
     bulk = Batches(load_marked(options.bulk_pairs), options.pair_words, trainer.seed)
-    clean = Batches(load_marked(options.clean_pairs), options.pair_words // 2, trainer.seed)
+    clean_pairs = load_marked(options.clean_pairs) + load_marked(options.light_pairs, natural=False)
+    clean = Batches(clean_pairs, options.pair_words // 2, trainer.seed)
     dev_pairs = load_marked(options.dev_pairs)
     log.info("batches: %d of trees, %d bulk, %d clean", len(tree_batches), len(bulk), len(clean))
 

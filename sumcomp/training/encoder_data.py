@@ -23,6 +23,7 @@ class Marked:
 
     words: list[str]
     keep: list[bool]
+    natural: bool = True  # its length is one to learn, and not only its choice of words
 
 
 Example = TypeVar("Example", Bracketing, Marked)
@@ -59,14 +60,15 @@ def vocabularies(trees: Sequence[Bracketing]) -> tuple[list[str], list[str]]:
     return sorted({tag for tree in trees for tag in tree.tags}), labels
 
 
-def load_marked(paths: Sequence[str]) -> list[Marked]:
+def load_marked(paths: Sequence[str], natural: bool = True) -> list[Marked]:
     numbers = random.Random(0)
     examples = []
     for path in paths:
         for pair in read_pairs(path):
             if pair.deletions and len(pair.words) <= MAX_WORDS:
                 words = [_some_number(numbers) if word == "##" else word for word in pair.words]
-                examples.append(Marked(words, [i in pair.deletions[0] for i in range(len(words))]))
+                keep = [place in pair.deletions[0] for place in range(len(words))]
+                examples.append(Marked(words, keep, natural))
     return examples
 
 

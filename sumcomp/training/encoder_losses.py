@@ -52,19 +52,17 @@ def parsing_loss(
     return total / lengths.sum()
 
 
-def keep_logits(network: Network, outputs: Tensor, sentences: Sequence[Marked]) -> Tensor:
-    """(sentences, words, 2): each word's logit without, then with, the reference's ratio."""
-    mixes = np.array(
-        [[ratio_weights(None), ratio_weights(sum(s.keep) / len(s.keep))] for s in sentences]
-    )
-    logits: Tensor = network.keep(network.shape.keep_features(outputs))
-    return logits @ torch.from_numpy(mixes).to(outputs.device).mT
-
-
 def keeping_loss(network: Network, outputs: Tensor, sentences: Sequence[Marked]) -> Tensor:
+    """Each word is predicted twice: without the reference's ratio, and with it."""
+    ratios = [sum(sentence.keep) / len(sentence.keep) for sentence in sentences]
+    mixes = [
+        [ratio_weights(None if sentence.natural else ratio), ratio_weights(ratio)]
+        for sentence, ratio in zip(sentences, ratios, strict=True)
+    ]
+    logits = network.keep(network.shape.keep_features(outputs))
+    logits = logits @ torch.from_numpy(np.array(mixes)).to(outputs.device).mT
     targets = network.padded([np.array(s.keep, dtype=np.int64) for s in sentences], IGNORED)
     words = targets != IGNORED
-    logits = keep_logits(network, outputs, sentences)[words]
     return functional.binary_cross_entropy_with_logits(
-        logits, targets[words, None].float().expand_as(logits)
+        logits[words], targets[words, None].float().expand(-1, 2)
     )

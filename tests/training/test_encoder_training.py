@@ -43,7 +43,7 @@ def test_the_encoder_overfits_saves_and_reloads(tmp_path):
         "experiment=encoder",
         f"encoder.pretrained={tmp_path / 'bert'}",
         *(f"encoder.{key}=[{{path:{trees}}}]" for key in ("trees", "dev_trees")),
-        *(f"encoder.{key}_pairs=[{pairs}]" for key in ("bulk", "clean", "dev")),
+        *(f"encoder.{key}_pairs=[{pairs}]" for key in ("bulk", "clean", "light", "dev")),
         "encoder.bfloat16=false",
         "encoder.head_rate=0.01",
         "trainer.steps=80",

@@ -114,6 +114,7 @@ class Reading:
     def is_statement(self, node: int) -> bool:
         tree, head = self.tree, self.tree.heads[node]
         is_clause = tree.labels[node] in ("S", "SINV")
+        is_clause = is_clause and tree.labels[tree.head_children[node]] != "SBAR"
         return is_clause and self.tags[head] in FINITE and tree.starts[node] < head
 
     def is_subject(self, node: int) -> bool:
