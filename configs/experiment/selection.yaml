@@ -21,7 +21,7 @@ search:  # where the search starts; docs/summarising.md explains each
   salience: 0.5
   doubt: 0.5
   gap: 0.1
-  repeated: 0.6
+  repeated: 0.7
   query_focus: 0.3
   query_cuts: 8.0
 alternatives:  # each is tried alone; what guards readability is not left to ROUGE
@@ -32,7 +32,7 @@ alternatives:  # each is tried alone; what guards readability is not left to ROU
   depth: [0.0, 0.2]
   alpha: [0.7, 0.97]
   model: [0.2, 0.8]
-least_gain: 0.004  # the relative gain in ROUGE for which a setting changes
+evidence: 2.0  # the standard errors of gain in ROUGE for which a setting changes
 sample: 50  # clusters of each corpus on which settings are tried
 systems: [sumcomp, no-compress, lead, patterns, LexRank, TextRank, LSA, SumBasic]
 question_systems: [sumcomp, no-compress, BM25]

@@ -113,7 +113,7 @@ class Match:
         self._is_kind = self._of_the_kind_asked(query.lower().strip()) & ~self._is_asked
 
     def relevance(self, weights: Weights) -> Relevance:
-        scores = linear(self.sentence_features(), weights["query"])
+        scores = linear(self.sentence_features(), weights["query"]) * self._alike.any()
         chances = np.exp(scores - scores.max())
         answer = np.exp(linear(self.word_features(), weights["answer"]))
         words, tokens = self.terms.words, []

@@ -42,9 +42,9 @@ class Appraisal:
         self.rate *= 1 + settings["opening"] * concepts.reported * (pile.layout.position == 0)
         held, sizes = concepts.held, pile.terms.words.lengths
         totals = np.bincount(held.owner, self.worth[held.ids], len(pile))
-        # The unit of every bonus and penalty: the worth of one word of a good sentence.
-        self.unit = max(float(np.sort(totals / (sizes + 5))[-5:].mean()), 1.0)
-        self.sure_answer = ANSWER_WORDS * self.unit
+        self._density = totals / (sizes + 5) * self.rate  # the worth of one word of each sentence
+        self._unit = max(float(np.sort(totals / (sizes + 5))[-5:].mean()), 1.0)  # and of a good one
+        self.sure_answer = ANSWER_WORDS * self._unit
         self.answer, self.is_answer = np.zeros(len(pile)), np.zeros(len(pile), bool)
         if relevance is not None:
             self.rate *= (relevance.sentences / relevance.sentences.max()) ** settings[
@@ -61,7 +61,7 @@ class Appraisal:
         """For the decoder: what keeping each token earns, in the rewrite model's own units."""
         bonus = np.zeros(len(self.pile.sentences[row].words))
         tokens = self.pile.terms.tokens_of(row)
-        bonus[tokens] = self.pile.concepts.word_shares(row, worth) / self.unit
+        bonus[tokens] = self.pile.concepts.word_shares(row, worth) / self._unit
         bonus = np.minimum(bonus, 4) * self.settings["salience"]
         if self.relevance is not None:
             bonus += self.relevance.tokens[row] * self.settings["query_cuts"]
@@ -74,7 +74,7 @@ class Appraisal:
         gaps = (marks[:, :-1] & ~marks[:, 1:]).sum(axis=1) + ~marks[:, 0]
         commonest = marks[:, terms.tokens_of(row)[self._is_commonest[terms.words[row]]]].sum(axis=1)
         value = settings["model"] * lean + settings["commonest"] * commonest
-        value = self.unit * (value - settings["doubt"] * doubt - settings["gap"] * gaps)
+        value = self._density[row] * (value - settings["doubt"] * doubt - settings["gap"] * gaps)
         if self.relevance is not None:
             matters = self.relevance.tokens[row]
             # An answer is a run of words, so a word counts only while its neighbours stay.

@@ -83,7 +83,7 @@ def train_selection(cfg: DictConfig, folder: Path) -> dict[str, float]:
             tried = [fits[fold] | {"search": start | change} for change in [{}, *changes]]
             scores = _try(cluster, corpus, tried, _Remembering(compressor))
             trials.append((fold, Trial(corpus.name, scores)))
-    fit(lambda kept: {"search": start | best_changes(kept, changes, cfg.least_gain)}, trials)
+    fit(lambda kept: {"search": start | best_changes(kept, changes, cfg.evidence)}, trials)
 
     config = OmegaConf.to_container(cfg.alternatives)
     sizes = {corpus.name: len(corpus.clusters) for corpus in [*corpora, *questions]}
@@ -101,16 +101,20 @@ def train_selection(cfg: DictConfig, folder: Path) -> dict[str, float]:
 
 
 def best_changes(
-    trials: Sequence[Trial], changes: Sequence[Mapping[str, float]], least_gain: float
+    trials: Sequence[Trial], changes: Sequence[Mapping[str, float]], evidence: float
 ) -> Settings:
-    """For each setting, the value that gains most, relative to the start, over all the corpora."""
-    ratios = []
+    """For each setting, the value whose relative gain in ROUGE, summed over the corpora, is
+    greatest, if that gain is above `evidence` standard errors."""
+    gains, variances = np.zeros(len(changes)), np.zeros(len(changes))
     for corpus in dict.fromkeys(trial.corpus for trial in trials):
-        means = np.mean([trial.scores for trial in trials if trial.corpus == corpus], axis=0) + 1e-9
-        ratios.append((means[1:] / means[0]).mean(axis=1))
-    gains, best = np.mean(ratios, axis=0) - 1, Settings()
+        scores = np.array([trial.scores for trial in trials if trial.corpus == corpus])
+        start = scores[:, :1]
+        relative = ((scores[:, 1:] - start) / (start.mean(axis=0) + 1e-9)).mean(axis=2)
+        gains += relative.mean(axis=0)
+        variances += relative.var(axis=0) / max(len(scores) - 1, 1)
+    best = Settings()
     for place in np.argsort(gains, kind="stable"):
-        if gains[place] >= least_gain:
+        if gains[place] > evidence * np.sqrt(variances[place]):
             best |= changes[place]
     return best
 

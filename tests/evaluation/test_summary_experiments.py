@@ -127,4 +127,6 @@ def test_a_setting_changes_only_if_it_gains_across_corpora():
     changes = [{"alpha": 0.5}, {"alpha": 0.7}, {"depth": 1.0}]
     news = Trial("news", np.array([[40, 10], [42, 10.5], [41, 10.2], [44, 11]]))
     reviews = Trial("reviews", np.array([[30, 5], [31, 5.2], [31, 5.1], [24, 4]]))
-    assert best_changes([news] * 9 + [reviews], changes, least_gain=0.01) == {"alpha": 0.5}
+    assert best_changes([news] * 9 + [reviews], changes, evidence=2) == {"alpha": 0.5}
+    unlucky = Trial("news", 2 * news.scores[0] - news.scores)
+    assert best_changes([news, news, unlucky], changes, evidence=2) == {}
