@@ -101,7 +101,7 @@ _CONNECTIVE = re.compile(
 )
 _LEANS_BACK = frozenset(
     "he she they it his her their its him them both such neither another also so then thus hence "
-    "therefore consequently otherwise or nor which because later others here".split()
+    "therefore consequently otherwise plus or nor which because later others here".split()
 )
 _POINTING = frozenset(["this", "that", "these", "those"])
 _THIRD_PERSON = frozenset(["he", "she", "his", "her", "him"])

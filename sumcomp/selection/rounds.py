@@ -10,8 +10,8 @@ from sumcomp.selection.appraisal import Appraisal
 from sumcomp.selection.options import Option, Options, marks_of
 from sumcomp.selection.readability import FLAWED
 from sumcomp.selection.search import Candidate, Redundancy, Room, search
-from sumcomp.selection.tidiness import SHORTEST_CUT
 
+SHORTEST_ANSWER = 7  # tokens
 UNTIDY_ANSWER = 0.01  # the chance of the answer that an untidy cut must add
 
 Picks = dict[int, Option]  # by row of the pile
@@ -91,7 +91,7 @@ class Round:
         values, is_stranded = appraisal.cut_values(row, forms, marks), share < FLAWED
         if appraisal.is_answer[row]:  # then only a scrap is ruled out; other flaws have a price
             values -= flawed * UNTIDY_ANSWER * appraisal.sure_answer
-            flawed &= (marks.sum(axis=1) < SHORTEST_CUT) & ~marks.all(axis=1)
+            flawed &= (marks.sum(axis=1) < SHORTEST_ANSWER) & ~marks.all(axis=1)
             is_stranded = False
         weighed = self.rows[: self.rows.index(row)]
         return Candidate(

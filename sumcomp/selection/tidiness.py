@@ -8,7 +8,7 @@ import numpy as np
 from sumcomp.selection import readability
 from sumcomp.syntax.tree import Tree
 
-SHORTEST_CUT = 8  # words; below this a cut reads as a scrap
+SHORTEST_CUT = 10  # words; below this a cut reads as a scrap
 _RESTRICTING = ("PP", "SBAR", "VP", "S")
 _COMMON = ("NN", "NNS")
 

@@ -94,7 +94,8 @@ def test_each_part_of_a_long_quotation_is_incomplete():
 BRACKETS = nltk.Tree.fromstring(
     "(S (NP (DT The) (NN town) (NN mayor) (NNP Helen) (NNP Voss)) (VP (VBD called) (PRT (RP off))"
     " (NP (NP (DT the) (NN opening)) (PP (IN of) (NP (DT the) (JJ new) (NN flood) (NN wall))))"
-    " (PP (IN on) (NP (NNP Monday)))) (. .))"
+    " (PP (IN on) (NP (NNP Monday)))"
+    " (PP (IN after) (NP (JJ heavy) (NN rain)))) (. .))"
 )
 TREE = Tree(**vars(from_nltk(BRACKETS)))
 
