@@ -15,7 +15,7 @@ from sumcomp.errors import BudgetError, SumcompError
 from sumcomp.evaluation import peers, rouge
 from sumcomp.evaluation.bootstrap import RESAMPLES, estimate, paired_test
 from sumcomp.evaluation.clusters import Cluster, Corpus, read_corpora
-from sumcomp.evaluation.reporting import draw_bars, plot, write_table
+from sumcomp.evaluation.reporting import plot, write_table
 from sumcomp.extraction.weights import Weights, load_weights
 from sumcomp.selection import classic
 from sumcomp.selection.options import Options
@@ -132,9 +132,13 @@ def compare(
     if margins:
         write_table(folder, f"{name}_margins", margins, 2)
     shown = list(rows[0])[-1]
-    with plot(folder / f"{name}.png", f"{shown}, with 95% intervals", len(corpora), 2.9) as panels:
+    with plot(folder / f"{name}.png", f"{shown}, with 95% intervals", len(corpora), 2.3) as panels:
         for axes, (corpus, _, budget) in zip(panels, corpora, strict=True):
-            draw_bars(axes, {r["System"]: r[shown] for r in rows if r["Corpus"] == corpus}, 1)
+            value, low, high = np.array([row[shown] for row in rows if row["Corpus"] == corpus]).T
+            errors = np.maximum([value - low, high - value], 0)
+            axes.errorbar(value, list(contenders), xerr=errors, linestyle="", capsize=3)
+            axes.invert_yaxis()
+            axes.tick_params(labelleft=axes is panels[0])
             axes.set_title(f"{corpus}, {budget.limit} words")
     return scores
 

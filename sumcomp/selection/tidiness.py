@@ -43,8 +43,11 @@ def _ties(tree: Tree) -> Iterator[tuple[int, int]]:
         nouns = [child for child in children if labels[child] in _COMMON and child != head]
         yield from ((noun, other) for noun in nouns for other in nouns if noun != other)
         first = children[0]
-        if labels[head] in _COMMON:  # "time trial qualities"
-            yield from ((head, noun) for noun in nouns)
+        if labels[head] in _COMMON:  # "time trial qualities", "Iraqi waters"
+            names = [
+                c for c in children if labels[c] in ("NNP", "JJ") and tree.words[c][0].isupper()
+            ]
+            yield from ((head, word) for word in nouns + names)
         elif labels[first] == "DT":  # "the leader Ann Lee"
             yield from ((first, noun) for noun in nouns)
         is_bare = labels[first] == "NP" and tree.ends[first] - tree.starts[first] <= 2
