@@ -3,7 +3,7 @@
 task: entailment
 entailment:
   judge: facebook/bart-large-mnli
-  systems: [guards, no_guards, llmlingua]
+  systems: [guards, llmlingua]  # or no_guards
   ratio: 0.5
   sentences: 300
   seed: 0  # the guards were developed on the samples of other seeds

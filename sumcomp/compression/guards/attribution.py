@@ -73,12 +73,8 @@ def _opens_aside(reading: Reading, verb: int, before: range, after: range) -> li
 
 def _is_quoted(reading: Reading, claim: Sequence[int]) -> bool:
     """Whether the claim's first verb is in the speaker's own words."""
-    for word in claim:
-        if reading.words[word] in _QUOTES:
-            return True
-        if reading.tags[word] in FINITE:
-            break
-    return False
+    verb = next((word for word in claim if reading.tags[word] in FINITE), 0)
+    return sum(reading.words[word] in _QUOTES for word in claim if word < verb) % 2 == 1
 
 
 def _contested(reading: Reading, source: range, claim: Sequence[int]) -> Iterator[int]:
