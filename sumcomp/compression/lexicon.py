@@ -18,7 +18,7 @@ def lexicon() -> dict[str, frozenset[str]]:
 def _forms(entry: str) -> list[str]:
     """Regular endings. Spellings that do not exist, such as "deniing", never match."""
     stem, mark, rest = entry.partition("+")
-    if not mark:
+    if not mark or not stem:
         return [entry]
     base = stem.removesuffix("e")
     forms = [stem, stem + "s", base + "ed", base + "ing"]

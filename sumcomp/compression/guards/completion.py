@@ -1,7 +1,7 @@
 """Which of a phrase's children its head cannot do without."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from sumcomp.compression.guards.reading import (
@@ -140,17 +140,26 @@ def _completes(reading: Reading, phrase: Phrase, child: int, complete: bool) -> 
         if opener in ("of", "than") or f"{reading.words[verb]}_{opener}" in lexicon()["governed"]:
             return True
         takes_it = opener in ("to", "with", "as", "into") or not reading.is_passive(verb)
+        takes_it = takes_it or _describes_a_noun(reading, phrase.node)  # "data compiled [by us]"
         is_aside = opener in _ASIDES or any(
             tree.labels[other] in ("NP", "ADJP", "VP") and not reading.is_time(other)
             for other in phrase.attached
         )
         return lacking and takes_it and not is_aside and child == phrase.attached[0]
     if label in ("ADVP", "RB"):  # "went home", "did well"
+        if "particle" in reading.kinds[first] and tree.ends[child] == first + 1:
+            return True
         if opener.endswith("ly") or "time" in reading.kinds[tree.heads[child]]:
             return False
         others = {tree.labels[other] for other in phrase.after}
         return lacking and first == verb + 1 and others.isdisjoint(("VP", "NP", "ADJP"))
     return label not in ("PRN", "CC", "INTJ")
+
+
+def _describes_a_noun(reading: Reading, verb_phrase: int) -> bool:
+    labels = (reading.tree.labels[node] for node in reading.ancestors(verb_phrase))
+    above = [label for label in islice(labels, 4) if label != "VP"]
+    return above[:1] == ["NP"] or above[:3] == ["S", "SBAR", "NP"]
 
 
 def _adjective(reading: Reading, phrase: Phrase) -> Needs:

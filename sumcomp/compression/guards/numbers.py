@@ -6,6 +6,9 @@ from sumcomp.compression.guards.reading import Reading, is_year
 def guard(reading: Reading) -> None:
     words, tags, kinds = reading.words, reading.tags, reading.kinds
     bounds = {reading.phrase(word, "bound").stop: word for word in reversed(reading.find("bound"))}
+    for sign in reading.find("operator"):
+        if 0 < sign < reading.size - 1:
+            reading.bind(range(sign - 1, sign + 2))
     end = 0
     for number in range(reading.size):
         if number < end or not _is_number(reading, number):
