@@ -186,7 +186,7 @@ def _noun(reading: Reading, phrase: Phrase) -> Needs:
         (phrase.strict and not definite)
         or "universal" in kinds[start]
         or "negation" in kinds[start]
-        or (definite and not named and _is_ranked(reading, start, head))
+        or (definite and not named and is_ranked(reading, start, head))
     )
     for child in phrase.before:
         label = labels[child]
@@ -225,7 +225,7 @@ def _noun(reading: Reading, phrase: Phrase) -> Needs:
                 reading.need([child + 1], child)
 
 
-def _is_ranked(reading: Reading, start: int, head: int) -> bool:
+def is_ranked(reading: Reading, start: int, head: int) -> bool:
     return "time" not in reading.kinds[head] and any(
         reading.tags[word] in ("JJS", "RBS") or "ranking" in reading.kinds[word]
         for word in range(start, head + 1)

@@ -7,7 +7,7 @@ have one, their head word. Coordinated clauses and appositions have several.
 from itertools import combinations, product
 
 from sumcomp.compression.guards import promotion
-from sumcomp.compression.guards.completion import needs
+from sumcomp.compression.guards.completion import is_ranked, needs
 from sumcomp.compression.guards.reading import CLAUSES, FINITE, NOUNS, VERBS, Reading
 from sumcomp.syntax.heads import PUNCTUATION
 
@@ -64,6 +64,14 @@ class _Walk:
             if child >= reading.size:
                 helped = label == labels[child] == "VP" and reading.holds(anchors, "be", "have")
                 inherits = (strict or tree.starts[child] > turn) and self._is_in_scope(child)
+                if label == "NP" and labels[child] in (
+                    "SBAR",
+                    "VP",
+                ):  # "the last one taken [before May]"
+                    is_aside = reading.words[tree.starts[child] - 1] == ","
+                    inherits = not is_aside and is_ranked(
+                        reading, tree.starts[node], tree.heads[node]
+                    )
                 own = self.visit(child, child == claim or (asserted and helped), inherits)
             elif asserted and label in CLAUSES and labels[child] in PUNCTUATION:
                 self.loose_marks.append(child)
