@@ -25,8 +25,8 @@ def allot(
         fitting = prices[0] <= limit
         full = fitting & (prices[0] >= min(WELL_USED * limit, prices[0, fitting].max()))
         return [int(np.where(full, worth[0] + eagerness * prices[0], -np.inf).argmax())]
-    low, high = -8.0, 8.0  # the price is their sinh, which spans every useful one
-    for _ in range(16):
+    low, high = -12.0, 12.0  # the price is their sinh, which spans every useful one
+    for _ in range(17):
         middle = (low + high) / 2
         trial = (worth - np.sinh(middle) * prices).argmax(axis=1)
         if prices[rows, trial].sum() <= limit:

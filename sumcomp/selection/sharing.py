@@ -18,8 +18,8 @@ from sumcomp.text.model import Choice, Sentence
 SHORT_HEADING = 10  # tokens; such a heading is kept whole or dropped
 EAGERNESS = 1.5  # the score that one more word of the budget is worth
 WORD_WORTH = 4.0  # of a word that is surely kept, in a sentence of average salience
-ANSWER_BONUS = 8.0
-ANSWER_WORTH = 400.0
+ANSWER_BONUS = 30.0  # in the decoder, for the likeliest word of the likeliest answer
+ANSWER_WORTH = 20_000.0  # of a sure answer kept whole: more than all else in a budget
 
 
 class Request(NamedTuple):
