@@ -56,7 +56,9 @@ class _Cut:
             is_wanted = i in self.marks.styles or (
                 not is_bracket and (is_personal or i in self.chosen)
             )
-            if inside and (inside < len(content) or is_wanted):
+            if inside and not is_bracket and i not in self.marks.styles and self._is_title(i, j):
+                self.printed.update((i, j) if i in self.chosen else ())
+            elif inside and (inside < len(content) or is_wanted):
                 self.printed.update((i, j))
             elif is_bracket and not inside:
                 self.bracketed.update(range(i, j))
@@ -139,6 +141,13 @@ class _Cut:
             return self.marks.payer[pause] in self.printed
         is_spaced = self.offsets[pause - 1][1] < self.offsets[pause][0]
         return pause in self.chosen or not is_spaced or self.words[pause] in ",;:"
+
+    def _is_title(self, opening: int, closing: int) -> bool:
+        """A name in quotes is no one's claim, so the decoder may drop its quotes."""
+        words = [
+            w for w in self.words[opening + 1 : closing] if w[0].isalnum() and w not in _NEEDS_MORE
+        ]
+        return len(words) > 1 and not any(word[0].islower() or word == "I" for word in words)
 
     def _ends_an_opening(self, comma: int) -> bool:
         """As in "However, Smith[, the mayor,] said", where the comma opens no aside."""

@@ -39,6 +39,8 @@ def cut(marked):
         ("Smith, the mayor{, who is old,} said no.", "Smith, the mayor, said no."),
         ("“It is rare,” Hecht{, a doctor,} said.", "“It is rare,” Hecht said."),
         ("It is clean{, and} the staff is kind.", "It is clean, the staff is kind."),
+        ("She was {“}well paid{” last year}.", "She was “well paid”."),
+        ("She wrote {“}Lord of the Wend{” last year}.", "She wrote Lord of the Wend."),
         ("Loved by friends {and fans,} she left.", "Loved by friends, she left."),
         ("He was seized{, beaten,} mocked and jailed.", "He was seized, mocked and jailed."),
         ("It was cut {to save money, council} papers show.", "It was cut, papers show."),
