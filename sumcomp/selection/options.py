@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sumcomp.compression.analysis import Analysis
     from sumcomp.compression.compressor import Compressor
 
-USUAL_RATIO = 0.6  # what the rewrite model is told to expect
+USUAL_RATIO = 0.7  # what the rewrite model is told to expect
 
 
 class Option(NamedTuple):

@@ -205,6 +205,8 @@ def completeness(sentence: Sentence, in_quotation: bool) -> float:
         share *= ASIDE
     if _CAPTION.search(text := " ".join(words)) and not _NARRATION.search(text):
         share *= FRAGMENT
+    if words[0].startswith("--") and len(words[0]) > 2:  # a dateline's dash, joined to the word
+        share *= FRAGMENT
     if words[0].islower() or words[0] in ",;:)]-–—":
         share *= ASIDE
     if in_quotation or words.count('"') % 2 or words.count("(") != words.count(")"):
