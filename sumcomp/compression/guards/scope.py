@@ -43,7 +43,9 @@ def _negations(reading: Reading) -> None:
             continue
         if words[word] in ("not", "n't", "nt") and tags[word - 1] in VERBS:
             reading.bind([word - 1, word])
-        reading.need(_modified(reading, word), word)
+        reading.need(modified := _modified(reading, word), word)
+        if modified and words[word] in ("not", "n't"):
+            reading.prefer([word], *range(modified[0], reading.stretch(word)[1].stop))
         if words[word + 1] in (
             "only",
             "just",
@@ -152,6 +154,10 @@ def _alternatives(reading: Reading) -> None:
     """Neither side of an "or" is asserted alone, and two verbs keep the word that joins them."""
     words, tags, tree = reading.words, reading.tags, reading.tree
     for word in range(1, reading.size - 1):
+        if tags[word] == "CC" and (
+            joined := [i for i in reading.stretch(word)[1] if words[i].isalnum()]
+        ):
+            reading.need([word], *joined)
         if words[word] == "but" and words[word - 1] in (
             "nothing",
             "anything",
