@@ -6,7 +6,7 @@ entailment:
   systems: [guards, llmlingua]  # or no_guards
   ratio: 0.5
   sentences: 300
-  seed: 0  # the guards were developed on the samples of other seeds
+  seed: 0
   clusters:
     multiling: {path: "${data_root}/clusters/multiling.jsonl", words: 0}
     multinews: {path: "${data_root}/clusters/multinews.jsonl", words: 0}

@@ -42,6 +42,8 @@ def _names(reading: Reading) -> None:
             elif not _ends_title(reading, word):
                 reading.bind([word, following])
             continue
+        if words[following] == "of":
+            reading.need([following], word)
         parents = reading.tree.parents
         linked = "name_link" in kinds[following] or (
             words[following] == "and"
