@@ -57,6 +57,11 @@ def test_either_conjunct_may_stay_but_not_either_alternative():
     assert allowed(sentence.format("or")) == {"dogs barked or slept"}
 
 
+def test_a_finite_verb_cannot_take_the_place_of_a_participle():
+    verbs = "(VP (VP (VBN built)) (CC and) (VP (VBZ stands)))"
+    assert "it was stands" not in allowed(f"(S (NP (PRP it)) (VP (VBD was) {verbs}))")
+
+
 def test_a_name_may_stand_for_its_description():
     subject = "(NP (NP (JJ former) (NN mayor)) (NP (NNP Ann) (NNP Lee)))"
     assert allowed(f"(S {subject} (VP (VBD died)))") == {

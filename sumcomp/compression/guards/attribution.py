@@ -57,10 +57,10 @@ def _reports(reading: Reading) -> Iterator[tuple[int, range, Sequence[int]]]:
 def _opens_aside(reading: Reading, verb: int, before: range, after: range) -> list[int]:
     """The comma that opens ", police said on Monday," or ", said Ann Lee.", if this is such."""
     tags, words = reading.tags, reading.words
-    helpers = [i for i in before if tags[i] in FINITE]
-    if not before.start or not all(reading.holds([i], "be", "have") for i in helpers):
+    auxiliaries = [i for i in before if tags[i] in FINITE]
+    if not before.start or not all(reading.holds([i], "be", "have") for i in auxiliaries):
         return []
-    if (tags[verb] not in FINITE and not helpers) or any(tags[i] in FINITE for i in after):
+    if (tags[verb] not in FINITE and not auxiliaries) or any(tags[i] in FINITE for i in after):
         return []
     says = words[verb] in ("say", "says", "said", "told", "tell", "tells")
     goes_on = after and tags[verb + 1] != "IN" and not reading.holds(after[:2], "time")

@@ -127,7 +127,11 @@ class _Walk:
         )
         parts = [self.visit(child, asserted and not whole, strict) for child in conjuncts]
         is_clausal = labels[conjuncts[0]] in ("S", "SINV", "VP")
-        free = is_clausal and not whole and len(parts) <= MOST_FREE_CONJUNCTS
+        # In "was [built] and carries", the second verb cannot take the place of the first.
+        finiteness = {reading.tags[tree.heads[child]] in FINITE for child in conjuncts}
+        free = (
+            is_clausal and len(finiteness) == 1 and not whole and len(parts) <= MOST_FREE_CONJUNCTS
+        )
         anchors = sum(parts, ()) if free else parts[0]
         for part in parts[1:]:
             reading.need(part, *anchors)
