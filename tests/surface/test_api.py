@@ -189,7 +189,7 @@ def test_a_misspelt_option_is_not_ignored():
 
 def test_every_length_and_the_n_best(model):
     lengths = [len(each.text.split()) for each in model.cuts(SENTENCE)]
-    assert lengths == sorted(set(lengths)) and len(lengths) >= 4
+    assert lengths == sorted(set(lengths)) and len(lengths) >= 5
     assert model.cuts(SENTENCE)[-1].text == SENTENCE
     best = model.best(SENTENCE, 4, words=16, guards=False)
     scores = [each.sentences[0].score for each in best]
