@@ -39,8 +39,8 @@ def load_compressor(
 
 
 def load_parser(path: str | Path | None = None, device: str = "cpu") -> Parser:
-    own = path is not None and has_part(Path(path), bundled.PART)
-    return Parser.load(Path(path) if path is not None and own else DEFAULT, device)
+    folder = DEFAULT if path is None else Path(path)
+    return Parser.load(folder if has_part(folder, bundled.PART) else DEFAULT, device)
 
 
 def load_tree_source(name: str | None, device: str) -> TreeSource | None:

@@ -39,10 +39,6 @@ class Analysis:
         self._settings, self._guards = settings, guards
         self._decoder = Decoder(forest, scores, guards.meaning + guards.grammar)
 
-    @property
-    def tags(self) -> list[str]:
-        return self.tree.tags
-
     def terse(self) -> "Analysis":
         """The same sentence, free to lose articles and the like, for a very tight budget."""
         guards = Guards(self._guards.meaning, [])

@@ -93,10 +93,6 @@ class Compressor:
         self.parser, self.model, self.trees = parser, model, trees
         self.word_vectors = parser.word_vectors
 
-    def read(self, sentences: Sequence[Sequence[str]]) -> list[Parsed]:
-        parses = dict(self._stream(sentences))
-        return [parses[place] for place in range(len(sentences))]
-
     def _stream(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, Parsed]]:
         if sum(map(len, sentences)) > INTERPRETED_WORDS:
             compile_from_now_on()

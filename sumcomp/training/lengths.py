@@ -8,7 +8,6 @@ import numpy as np
 
 from sumcomp.compression.analysis import Analysis
 from sumcomp.compression.compressor import RewriteScorer
-from sumcomp.compression.decoder import by_alpha
 from sumcomp.evaluation.metrics import compression_ratio, reference_ratio, token_f1
 from sumcomp.training.cutting import Cutter
 from sumcomp.training.pairs import Pair
@@ -47,11 +46,7 @@ def tune(
         cuts = list(map(cutter.cuts, analyses))
         for value in grid.round(2).tolist():
             setattr(settings, name, value)
-            chosen = (
-                map(Analysis.natural, analyses, cuts)
-                if settings.dense
-                else (by_alpha(each, value) for each in cuts)
-            )
+            chosen = map(Analysis.natural, analyses, cuts)
             f1, ratio = np.mean([measure(i, cut.kept) for i, cut in enumerate(chosen)], axis=0)
             trials.append(
                 (-max(tolerance, abs(ratio - wanted)), f1, -abs(value), weight, value, ratio)
