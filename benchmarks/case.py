@@ -79,6 +79,6 @@ class Corpus:
 
     def _next(self) -> Sentence:
         for sentence in self._sentences:
-            if sentence.language == "en" and sentence.kind != "verbatim":
+            if sentence.is_cuttable:
                 return sentence
         raise SumcompError("the corpus has run out of fresh text; give more, or a lower --scale")

@@ -8,7 +8,7 @@ from sumcomp.errors import BudgetError, SumcompError
 from sumcomp.job import Job
 from sumcomp.rendering.result import Result
 from sumcomp.text.budget import Budget
-from sumcomp.text.cuts import protected_runs
+from sumcomp.text.cuts import protected_tokens
 from sumcomp.text.model import Choice
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class _Cutter:
         self.job, (sentence,) = job, job.sentences
         self.budget = job.budget or Budget("words", len(sentence.text))
         self.costs = self.budget.token_costs(sentence)
-        self.keep = [i for run in protected_runs(sentence, job.settings.keep) for i in run]
+        self.keep = protected_tokens(sentence, job.settings.keep)
         (self.analysis,) = compressor.analyse([sentence], guards=job.settings.guards)
 
     def results(self, cuts: Iterable["Cut"]) -> list[Result]:

@@ -9,7 +9,7 @@ import numpy as np
 from sumcomp.selection.pile import Kept, Pile
 from sumcomp.selection.tidiness import untidy
 from sumcomp.text.budget import Budget
-from sumcomp.text.cuts import assemble, protected_runs, realise
+from sumcomp.text.cuts import assemble, protected_tokens, realise
 
 if TYPE_CHECKING:
     from sumcomp.compression.analysis import Analysis
@@ -38,7 +38,7 @@ class Options:
 
     def parse(self, rows: Iterable[int]) -> None:
         """Have these rows ready to cut, and forget all others."""
-        rows = [row for row in rows if self._can_cut(row)]
+        rows = [row for row in rows if self.pile.sentences[row].is_cuttable]
         if rows and self.compressor is not None:
             new = [row for row in rows if row not in self._analyses]
             sentences = [self.pile.sentences[row] for row in new]
@@ -64,7 +64,7 @@ class Options:
         sentence, source = self.pile.sentences[row], self.pile.sources[row]
         skip = self.pile.skipped[row]
         lengths = Budget("words", 0).token_costs(source)[skip:]
-        keep = [token for run in protected_runs(sentence, self.pile.keep) for token in run]
+        keep = protected_tokens(sentence, self.pile.keep)
         cuts = (analysis.terse() if terse else analysis).cuts(lengths, bonus, keep)
         marks = marks_of([cut.kept for cut in cuts], len(sentence.words))
         flawed = untidy(analysis.tree, marks).tolist()
@@ -87,10 +87,6 @@ class Options:
         return max(
             self.budget.count(self.text(kept)), len(kept) * (self.budget.unit == "sentences")
         )
-
-    def _can_cut(self, row: int) -> bool:
-        sentence = self.pile.sentences[row]
-        return sentence.language == "en" and sentence.kind != "verbatim"
 
 
 def marks_of(cuts: Sequence[tuple[int, ...]], size: int) -> np.ndarray:

@@ -12,7 +12,7 @@ from sumcomp.compression.cut import Cut
 from sumcomp.errors import BudgetError, SumcompError
 from sumcomp.selection.allotment import allot
 from sumcomp.text.budget import Budget
-from sumcomp.text.cuts import assemble, protected_runs
+from sumcomp.text.cuts import assemble, protected_tokens
 from sumcomp.text.model import Choice, Sentence
 
 SHORT_HEADING = 10  # tokens; such a heading is kept whole or dropped
@@ -50,9 +50,9 @@ def compress_many(
     return results
 
 
-def _is_cuttable(sentence: Sentence) -> bool:
+def _is_worth_cutting(sentence: Sentence) -> bool:
     least = SHORT_HEADING if sentence.kind == "heading" else 1
-    return sentence.language == "en" and sentence.kind != "verbatim" and len(sentence.words) > least
+    return sentence.is_cuttable and len(sentence.words) > least
 
 
 class _Text:
@@ -62,15 +62,14 @@ class _Text:
         self._budget = budget or Budget("words", 0)
         self._costs = list(map(self._budget.token_costs, sentences))
         self._overheads = [self._budget.overhead(sentence, True) for sentence in sentences]
-        self._kept = [
-            [token for run in protected_runs(sentence, request.keep) for token in run]
-            for sentence in sentences
-        ]
+        self._kept = [protected_tokens(sentence, request.keep) for sentence in sentences]
         size = max(1, sum(map(sum, self._costs)))
         self._word_cost = size / sum(len(sentence.words) for sentence in sentences)
         self.ratio = None if budget is None else budget.limit / size
         whole_only = self._budget.unit == "sentences"
-        self.cuttable = [i for i, s in enumerate(sentences) if _is_cuttable(s) and not whole_only]
+        self.cuttable = [
+            i for i, s in enumerate(sentences) if _is_worth_cutting(s) and not whole_only
+        ]
         self.analyses: dict[int, Analysis] = {}
 
     @cached_property

@@ -48,7 +48,7 @@ class Budget:
         if self.unit == "sentences":
             return [0] * len(sentence.words)
         source, offsets, words = sentence.document.text, sentence.offsets, sentence.words
-        if sentence.kind == "verbatim" or sentence.language != "en" or sentence.pretokenised:
+        if sentence.pretokenised or not sentence.is_cuttable:
             return self._plain_costs(sentence)
         marks = marks_of(sentence)
         costs = []

@@ -29,7 +29,7 @@ def realise(sentence: Sentence, kept: Sequence[int]) -> Excerpt:
     """
     if len(kept) == len(sentence.words):
         return Excerpt(_tidy(sentence, sentence.text), [sentence.span])
-    if sentence.pretokenised or sentence.language != "en" or sentence.kind == "verbatim":
+    if sentence.pretokenised or not sentence.is_cuttable:
         spans = _runs(sentence, kept)
         joint = "" if sentence.language == "ja" else " "
         text = joint.join(sentence.document.text[start:end] for start, end in spans)
@@ -129,6 +129,10 @@ def protected_runs(sentence: Sentence, phrases: Iterable[str]) -> list[range]:
                 first = sum(start <= match.start() for start in starts) - 1
                 runs.append(range(first, sum(start < match.end() for start in starts)))
     return runs
+
+
+def protected_tokens(sentence: Sentence, phrases: Iterable[str]) -> list[int]:
+    return [token for run in protected_runs(sentence, phrases) for token in run]
 
 
 def _joint(previous: Placed, sentence: Sentence) -> str:

@@ -38,6 +38,11 @@ class Sentence:
         return self.offsets[0][0], self.offsets[-1][1]
 
     @property
+    def is_cuttable(self) -> bool:
+        """Code, tables and other languages are kept whole or dropped."""
+        return self.language == "en" and self.kind != "verbatim"
+
+    @property
     def text(self) -> str:
         start, end = self.span
         return self.document.text[start:end]

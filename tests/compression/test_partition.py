@@ -19,13 +19,17 @@ def random_batch(seed):
     return rng, forests, np.cumsum([len(forest.edges) for forest in forests])
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_whole_tree_probabilities_agree_with_brute_force(seed):
+def normalised_batch(seed, local):
+    """Each forest with its random edge scores, before and after normalising."""
     rng, forests, ends = random_batch(seed)
     raw = rng.normal(size=ends[-1]) * 3
-    normalised = Partition(forests, False, CPU).normalise(torch.tensor(raw)).numpy()
-    parts = zip(forests, np.split(raw, ends[:-1]), np.split(normalised, ends[:-1]), strict=True)
-    for forest, before, after in parts:
+    normalised = Partition(forests, local, CPU).normalise(torch.tensor(raw)).numpy()
+    return zip(forests, np.split(raw, ends[:-1]), np.split(normalised, ends[:-1]), strict=True)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_whole_tree_probabilities_agree_with_brute_force(seed):
+    for forest, before, after in normalised_batch(seed, local=False):
         cuts = list(every_cut(len(forest.tree.words)))
         scores = np.array(list(map(cut_scorer(forest, before), cuts)))
         found = []
@@ -37,11 +41,7 @@ def test_whole_tree_probabilities_agree_with_brute_force(seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_node_probabilities_agree_with_brute_force(seed):
-    rng, forests, ends = random_batch(seed)
-    raw = rng.normal(size=ends[-1]) * 3
-    normalised = Partition(forests, True, CPU).normalise(torch.tensor(raw)).numpy()
-    parts = zip(forests, np.split(raw, ends[:-1]), np.split(normalised, ends[:-1]), strict=True)
-    for forest, before, after in parts:
+    for forest, before, after in normalised_batch(seed, local=True):
         for node in forest.tree.phrases:
             rules = list(product([0, 1], repeat=len(forest.tree.children[node])))[1:]
             scores = np.array([rule_score(forest, before, node, marks) for marks in rules])
